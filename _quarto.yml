@@ -29,10 +29,7 @@ book:
         - nbs/guide/04_cluster.ipynb
     - part: Decisions and a simulated ward
       chapters:
-        - nbs/1_data/00_reader.ipynb
         - nbs/1_data/01_table.ipynb
-        - nbs/1_data/02_splits.ipynb
-        - nbs/1_data/03_features.ipynb
         - nbs/1_data/05_physiology.ipynb
         - nbs/1_data/06_clinicians.ipynb
         - nbs/1_data/07_simulator.ipynb
@@ -41,12 +38,7 @@ book:
       chapters:
         - nbs/1_data/10_items.ipynb
         - nbs/1_data/11_rules.ipynb
-        - nbs/1_data/12_tables.ipynb
-        - nbs/1_data/13_layouts.ipynb
-        - nbs/1_data/14_sketch.ipynb
-        - nbs/1_data/15_hospital.ipynb
         - nbs/1_data/16_ventilation.ipynb
-        - nbs/1_data/17_records.ipynb
         - nbs/1_data/18_actions.ipynb
         - nbs/1_data/19_states.ipynb
         - nbs/1_data/20_scores.ipynb
@@ -100,16 +92,9 @@ book:
       chapters:
         - nbs/7_shaping/00_divergences.ipynb
         - nbs/7_shaping/01_actor_critic.ipynb
-        - nbs/7_shaping/02_update.ipynb
-        - nbs/7_shaping/03_population.ipynb
-        - nbs/7_shaping/04_checkpoints.ipynb
-        - nbs/7_shaping/05_workers.ipynb
         - nbs/7_shaping/06_sweep.ipynb
         - nbs/7_shaping/07_closed_form.ipynb
         - nbs/7_shaping/08_advantages.ipynb
-        - nbs/7_shaping/09_portable.ipynb
-        - nbs/7_shaping/10_overlap.ipynb
-        - nbs/7_shaping/11_policy.ipynb
         - nbs/7_shaping/12_selection.ipynb
         - nbs/7_shaping/13_judging.ipynb
         - nbs/7_shaping/14_paper.ipynb
@@ -120,7 +105,6 @@ book:
         - nbs/8_kernel/00_table.ipynb
         - nbs/8_kernel/01_domains.ipynb
         - nbs/8_kernel/02_smoothing.ipynb
-        - nbs/8_kernel/03_network.ipynb
         - nbs/8_kernel/04_reward.ipynb
         - nbs/8_kernel/05_bandwidth.ipynb
         - nbs/8_kernel/06_metric.ipynb
@@ -139,35 +123,6 @@ book:
         - nbs/guide/09_commands.ipynb
         - reference/api.qmd
         - references.qmd
-    - part: "Appendix: the study and its commands"
-      chapters:
-        - nbs/9_study/00_page.ipynb
-        - nbs/9_study/01_console.ipynb
-        - nbs/9_study/02_sources.ipynb
-        - nbs/9_study/03_outputs.ipynb
-        - nbs/9_study/10_simulate_command.ipynb
-        - nbs/9_study/20_cohort_report.ipynb
-        - nbs/9_study/21_cohort_command.ipynb
-        - nbs/9_study/30_behavior_report.ipynb
-        - nbs/9_study/31_behavior_command.ipynb
-        - nbs/9_study/40_audit_report.ipynb
-        - nbs/9_study/41_audit_command.ipynb
-        - nbs/9_study/50_shape_sweep.ipynb
-        - nbs/9_study/51_shape_report.ipynb
-        - nbs/9_study/53_shape_command.ipynb
-        - nbs/9_study/60_kernel_report.ipynb
-        - nbs/9_study/61_kernel_command.ipynb
-        - nbs/9_study/70_study.ipynb
-        - nbs/9_study/71_study_command.ipynb
-        - nbs/9_study/90_cli.ipynb
-        - nbs/9_study/99_init.ipynb
-    - part: "Appendix: shared plumbing"
-      chapters:
-        - nbs/0_core/00_errors.ipynb
-        - nbs/0_core/01_files.ipynb
-        - nbs/0_core/02_progress.ipynb
-        - nbs/0_core/03_style.ipynb
-        - nbs/0_core/04_experiments.ipynb
 quartodoc:
   package: ventbook
   sections:

@@ -14,10 +14,10 @@ from pyarrow.csv import write_csv
 from threadpoolctl import threadpool_limits
 
 import ventbook as vb
-from ventbook.data.clinicians import best_rule, blend, usual_care
 from ventbook.data.table import decisions
 from ventbook.estimators.bootstrap import bootstrap
 from ventbook.estimators.importance import importance_estimates
+from ventbook.simulation.clinicians import best_rule, blend, usual_care
 
 
 def median_seconds(work: Callable[[], object]) -> float:

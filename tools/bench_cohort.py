@@ -58,10 +58,10 @@ def measure(job: str, folder: Path) -> dict[str, float]:
     import numpy as np
     from sklearn.impute import KNNImputer
 
-    from ventbook.data.cohort import load_cohort
-    from ventbook.data.impute import impute
-    from ventbook.data.simulator import simulate
     from ventbook.data.table import FEATURES
+    from ventbook.hospital.cohort import load_cohort
+    from ventbook.hospital.impute import impute
+    from ventbook.simulation.simulator import simulate
 
     if job in ("impute", "sklearn"):
         features = list(FEATURES)

@@ -23,12 +23,12 @@ import torch
 
 from ventbook.core.experiments import record
 from ventbook.data.features import Encoder
-from ventbook.data.simulator import simulate
 from ventbook.data.table import decisions
 from ventbook.shaping.actor_critic import Experience, Settings, train_one
 from ventbook.shaping.population import Population
 from ventbook.shaping.sweep import grid, population_size
 from ventbook.shaping.update import best_update
+from ventbook.simulation.simulator import simulate
 
 RESULTS = Path(__file__).resolve().parent.parent / "nbs/results"
 FULL = Settings()
@@ -92,7 +92,7 @@ def d3rlpy_rate(data: Experience) -> float:
 def whole_command() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
-        command = [sys.executable, "-c", "from ventbook.app.cli import main; main()"]
+        command = [sys.executable, "-c", "from ventbook.cli.main import main; main()"]
         subprocess.run([*command, "shape", "--out", folder], check=True, capture_output=True)
         seconds = time.perf_counter() - start
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e9

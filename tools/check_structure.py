@@ -8,12 +8,24 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from importlib.util import resolve_name
 from pathlib import Path
 
 import ventbook
 
 ROOT = Path(__file__).resolve().parent.parent
-CHAPTERS = sorted(ROOT.glob("nbs/[0-9]_*/*.ipynb"))
+CHAPTERS = sorted([*ROOT.glob("nbs/[0-9]*.ipynb"), *ROOT.glob("nbs/[0-9]_*/*.ipynb")])
+LAYERS = [
+    "cli",
+    "study",
+    "report",
+    "shaping",
+    "verdict kernel",
+    "estimators ess behavior qlearning",
+    "simulation hospital",
+    "data",
+    "core",
+]
 
 
 def cells(path: Path) -> list[dict]:
@@ -42,19 +54,25 @@ def stale_exports() -> Iterator[str]:
             yield f"{name} differs from its notebook. Edit the notebook, and run: make export"
 
 
-def backward_imports() -> Iterator[str]:
-    """Reading order is dependency order."""
-    earlier = {"ventbook"}
-    for path in CHAPTERS:
-        source = code(path)
-        earlier |= {f"ventbook.{name}" for name in re.findall(r"#\| default_exp (\S+)", source)}
-        earlier |= {name.rpartition(".")[0] for name in earlier}
+def upward_imports() -> Iterator[str]:
+    """Imports run only downward through the layers, and only commands print."""
+    depth = {package: k for k, layer in enumerate(LAYERS) for package in layer.split()}
+    for name, source in modules(ROOT).items():
+        if name.count("/") < 2:
+            continue  # __init__ and the forwarding module stand above every layer
+        package = name.split("/")[1]
         for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("ventbook"):
-                named = [f"{node.module}.{alias.name}" for alias in node.names]
-                package = (ROOT / str(node.module).replace(".", "/")).is_dir()
-                if not earlier.issuperset(named if package else [str(node.module)]):
-                    yield f"{path.name} imports {node.module}, which comes later in the book"
+            imported = []
+            if isinstance(node, ast.Import):
+                imported = [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                stem = "." * node.level + (node.module or "")
+                imported = [resolve_name(stem, f"ventbook.{package}")]
+            elif isinstance(node, ast.Name) and node.id == "print" and package != "cli":
+                yield f"{name} prints, which only a command may"
+            for module in (m for m in imported if m.startswith("ventbook.")):
+                if depth.get(module.split(".")[1], -1) < depth[package]:
+                    yield f"{name} imports {module}, which lies above it"
 
 
 def unused_exports() -> Iterator[str]:
@@ -94,5 +112,5 @@ def book_gaps() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    faults = [*stale_exports(), *backward_imports(), *unused_exports(), *book_gaps()]
+    faults = [*stale_exports(), *upward_imports(), *unused_exports(), *book_gaps()]
     sys.exit("\n".join(faults) or None)

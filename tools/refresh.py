@@ -36,7 +36,11 @@ def main() -> None:
     parser.add_argument("notebooks", nargs="*", type=Path, help="default: every page of the book")
     parser.add_argument("--slow", action="store_true", help="rerun the long experiments too")
     options = parser.parse_args()
-    pages = [p for p in sorted(ROOT.glob("nbs/*/*.ipynb")) if p.parent.name != "checks"]
+    pages = sorted(
+        path
+        for pattern in ("[0-9]*", "[0-9]_*/*", "guide/*")
+        for path in ROOT.glob(f"nbs/{pattern}.ipynb")
+    )
     for path in options.notebooks or [*pages, ROOT / "nbs/index.ipynb"]:
         start = time.perf_counter()
         refresh(path, options.slow)

@@ -7,7 +7,7 @@ from contextlib import chdir, redirect_stderr
 from io import StringIO
 from pathlib import Path
 
-from ventbook.app.cli import main
+from ventbook.cli.main import main
 
 
 class Terminal:

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from ..core.errors import check_choice
-from ..data.clinicians import softmax
 from ..data.table import Floats, Ints
+from ..simulation.clinicians import softmax
 
 # %% ../../nbs/5_behavior/01_recalibration.ipynb #beb06822
 RECALIBRATIONS = ("none", "temperature", "isotonic")

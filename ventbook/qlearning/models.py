@@ -13,12 +13,12 @@ import pandas as pd
 from ..core.errors import check_number
 from ..core.progress import Progress, silent, tracked
 from ..core.style import CLINICIANS, COLORS, POLICY, TRUTH, WARNING, axes
-from ..data.clinicians import Rule
 from ..data.splits import split
 from ..data.table import GAMMA, Bools, Decisions, Floats
 from ..estimators.importance import wis
 from ..estimators.weights import effective_size, log_weights
 from .tabular import Recipe, TabularModel, fit_tabular
+from ..simulation.clinicians import Rule
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import check_number
-from ..data.clinicians import softmax
 from ..data.table import GAMMA, Decisions, Floats, Ints
 from .states import Clusters, fit_clusters
+from ..simulation.clinicians import softmax
 
 # %% ../../nbs/3_q_learning/01_q_learning.ipynb #e19c4397
 @dataclass(frozen=True)

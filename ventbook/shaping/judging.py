@@ -15,7 +15,6 @@ from ..behavior.classifiers import BehaviorModel
 from ..core.errors import InputError
 from ..core.progress import Progress, silent, tracked
 from ..core.style import COLORS, TRUTH, axes
-from ..data.simulator import Simulator
 from ..data.splits import split
 from ..data.table import Decisions, Ints
 from ..estimators.weights import effective_size, log_weights, normalized
@@ -24,6 +23,7 @@ from .policy import Policy
 from .portable import network
 from .selection import Learned
 from .sweep import Trained, train
+from ..simulation.simulator import Simulator
 from ..verdict.difference import surprises
 from ..verdict.interval import weigh_evidence
 from ..verdict.rules import decide, find_problems

@@ -15,7 +15,6 @@ from ..behavior.metrics import calibration_curves, scores
 from ..behavior.selection import DEFAULT_RULE, cross_fit, thinned
 from ..core.errors import InputError, check_number
 from ..core.progress import Progress, silent
-from ..data.clinicians import Rule
 from ..data.features import Encoder, leaks
 from ..data.reader import Source
 from ..data.table import GAMMA, Decisions, Floats, decisions
@@ -26,6 +25,7 @@ from ..estimators.doubly_robust import ModelCheck, check_model, doubly_robust
 from ..estimators.fitted_q import fitted_q
 from ..estimators.importance import importance_estimates, monte_carlo
 from ..estimators.weights import effective_size, log_weights, normalized
+from ..simulation.clinicians import Rule
 from .interval import Evidence, ratio_drift, weigh_evidence
 from .planning import as_survival, corrected_level, patients_needed
 from .result import Audit, with_interval
