@@ -3,15 +3,24 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/source/released.ipynb #cbbd4b46
+# %% ../nbs/source/released.ipynb #20d93d96
 import sys
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from importlib import import_module
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-# %% ../nbs/source/released.ipynb #4b8730d0
+from .core.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from ventbook.data.table import Decisions, Floats
+    from ventbook.estimators.doubly_robust import FittedQ
+    from ventbook.verdict.interval import Evidence
+    from ventbook.verdict.rules import Problem
+
+# %% ../nbs/source/released.ipynb #51085783
 _HOSPITAL = "actions cohort describe impute items layouts records rules scores sketch states tables ventilation"
 _COMMANDS = ("audit", "behavior", "cohort", "kernel", "shape", "simulate", "study")
 
@@ -35,31 +44,184 @@ _MOVED: dict[str, list[str]] = {
     "app.shape_report": ["study.shape", "shaping.result", "report.shape"],
     "app.shape_sweep": ["study.sweep", "report.sweep"],
     "app.study_report": ["study.whole"],
+    "estimators.fitted_q": [],
+    "verdict.difference": [],
+}
+# Each name that has left its module, and the module in which it now lives. None means this one.
+_LEFT: dict[str, dict[str, str | None]] = {
+    "behavior.selection": {"thinned": "data.splits"},
+    "data.features": {"leaks": "data.leaks"},
+    "estimators.doubly_robust": dict.fromkeys(
+        ("MIN_ESS", "ModelCheck", "check_model", "doubly_robust"), "estimators.model_check"
+    ),
+    "estimators.fitted_q": {"FittedQ": "estimators.doubly_robust", "fitted_q": None},
+    "verdict.difference": dict.fromkeys(("surprises", "Differences", "differences")),
+    "verdict.interval": dict.fromkeys(
+        ("standard_error", "likelihood_limits", "ratio_drift", "weigh_evidence")
+    ),
+    "verdict.rules": {"find_problems": None},
 }
 
 
 class _Forwarder:
-    """An import hook that makes up each old module from the new ones."""
+    """An import hook that makes up the modules that are gone, and completes those that remain."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         package, _, old = name.partition(".")
-        if package != "ventbook" or old not in _MOVED:
+        if package != "ventbook" or old not in _MOVED | _LEFT:
             return None
-        loader: Any = self
-        return ModuleSpec(name, loader, is_package=old == "app")
+        spec = None if old in _MOVED else PathFinder.find_spec(name, path)
+        spec = spec or ModuleSpec(name, None, is_package=old == "app")
+        hook: Any = self
+        spec.loader_state, spec.loader = spec.loader, hook
+        return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
-    def exec_module(self, module: ModuleType) -> None:
-        names: dict[str, Any] = {}
-        for new in _MOVED[module.__name__.partition(".")[2]]:
-            home = import_module(f"ventbook.{new}")
-            names |= {name: getattr(home, name) for name in home.__all__}
-        vars(module).update(names, __all__=list(names))
+    def exec_module(self, module: Any) -> None:
+        old = module.__name__.partition(".")[2]
+        homes = dict(_LEFT.get(old, {}))
+        if own := module.__spec__.loader_state:
+            module.__loader__ = module.__spec__.loader = own
+            own.exec_module(module)
+        for new in _MOVED.get(old, []):
+            homes |= dict.fromkeys(import_module(f"ventbook.{new}").__all__, new)
+
+        def forward(name: str) -> Any:
+            if name not in homes:
+                raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
+            return getattr(import_module(f"ventbook.{homes[name] or '_released'}"), name)
+
+        module.__getattr__ = forward
+        module.__all__ = list(dict.fromkeys([*vars(module).get("__all__", []), *homes]))
 
 
 def _register() -> None:
-    sys.meta_path.append(_Forwarder())
+    sys.meta_path.insert(0, _Forwarder())
+
+# %% ../nbs/source/released.ipynb #a151687a
+def _fit(data: "Decisions", features: bool, seed: int = 0, estimated: bool = False) -> Any:
+    from ventbook.verdict.fit import fit_table
+
+    given = data.behavior_prob if data.behavior_prob is not None else data.reward * 0 + 1
+    data = replace(
+        data, features=data.features if features else (), behavior_prob=given, vouched=True
+    )
+    return fit_table(data, seed, estimated_by="user-supplied" if estimated else None)
+
+
+def fitted_q(
+    data: "Decisions", gamma: float = 0.99, *, seed: int = 0, progress: Progress = silent
+) -> "FittedQ":
+    """Cross-fitted Q-evaluation of the table's policy."""
+    from ventbook.core.errors import InputError
+    from ventbook.data.features import Encoder
+    from ventbook.data.splits import folds
+    from ventbook.estimators.doubly_robust import Target, fit_q
+    from ventbook.estimators.outcome import Regression
+
+    if data.policy is None:
+        raise InputError(
+            "Fitted Q needs the policy's full distribution: policy_0, policy_1, and so on."
+        )
+    # Without behavior probabilities, the policy's own probability is a ratio that is safely low.
+    known = (
+        data if data.behavior_prob is not None else replace(data, behavior_prob=data.reward * 0 + 1)
+    )
+    encoder = Encoder.fit(data, history=True)
+    regression = Regression(data, encoder, encoder(data), folds(data, 5, seed)[None])
+    return fit_q(regression, Target.of(known), data, gamma)
+
+
+def surprises(data: "Decisions", gamma: float = 0.99, *, features: bool = False) -> "Floats":
+    """For each decision, the discounted rewards from there on, less a cross-fitted baseline."""
+    from ventbook.estimators.doubly_robust import to_come
+    from ventbook.verdict.fit import usual_values
+
+    guess = usual_values(_fit(data, features), gamma)
+    surprise: Floats = float(gamma) ** data.step * (to_come(data, gamma) - guess)
+    return surprise
+
+
+@dataclass(frozen=True)
+class Differences:
+    """The performance-difference sum, episode by episode."""
+
+    terms: "Floats"  # their mean estimates the advantage
+    weights: "Floats"  # each episode's final weight
+    typical_variance: float  # of that mean, had every episode been as surprising as usual
+
+
+def differences(data: "Decisions", running: "Floats", surprise: "Floats") -> Differences:
+    """Combine the running log weights with the surprises."""
+    import numpy as np
+
+    from ventbook.verdict.fit import changes_of, typical_variance
+
+    w = np.exp(np.minimum(running, 60))
+    terms = data.per_episode(changes_of(data, w) * surprise)
+    return Differences(terms, w[data.last], typical_variance(data, w, surprise))
+
+
+def standard_error(data: "Decisions", values: "Floats") -> float:
+    """The standard error of a mean over episodes, when patients are the independent units."""
+    from ventbook.estimators.doubly_robust import Estimate
+
+    return Estimate(values, data.patient).error
+
+
+def likelihood_limits(
+    data: "Decisions",
+    weights: "Floats",
+    returns: "Floats",
+    limits: tuple[float, float],
+    level: float = 0.95,
+) -> tuple["Floats", "Floats"]:
+    """The empirical-likelihood intervals for the value and for the advantage."""
+    from ventbook.verdict.likelihood import limits_by_likelihood
+
+    return limits_by_likelihood(data.patient, weights, returns, limits, level)
+
+
+def ratio_drift(data: "Decisions") -> tuple[float, bool]:
+    """The mean ratio, if it is above 1, and whether chance could not explain that."""
+    from ventbook.estimators.weights import log_ratios
+    from ventbook.verdict.fit import drift_of
+
+    return drift_of(data, log_ratios(data))
+
+
+def weigh_evidence(
+    data: "Decisions",
+    gamma: float = 0.99,
+    *,
+    level: float = 0.95,
+    return_range: tuple[float, float] | None = None,
+    estimated: bool = False,
+    unsupported: float = 0.0,
+    surprise: "Floats | None" = None,
+) -> "Evidence":
+    """The default intervals for the value and the advantage."""
+    from ventbook.estimators.doubly_robust import Target, to_come
+    from ventbook.verdict.fit import evaluate
+    from ventbook.verdict.interval import weigh
+
+    target, guess = Target.of(data), None
+    if surprise is not None:
+        guess = to_come(data, gamma) - surprise / (float(gamma) ** data.step).clip(1e-300)
+    fit = _fit(data, estimated and surprise is None, estimated=estimated)
+    return weigh(evaluate(fit, target, gamma, guess=guess), level, return_range, unsupported)
+
+
+def find_problems(
+    data: "Decisions", evidence: "Evidence", *, estimated: bool = False
+) -> list["Problem"]:
+    """Every reason why this evaluation cannot be believed."""
+    from ventbook.verdict.rules import Case, problems_of, unsupported_share
+
+    return problems_of(
+        Case(data, evidence, estimated, unsupported_share(data, estimated=estimated))
+    )

@@ -137,10 +137,10 @@ class BehaviorModel:
 
     def __call__(self, states: pd.DataFrame, previous_action: Ints) -> Floats:
         """The probabilities in these states. This makes the model a policy for the simulator."""
-        x, p = (
-            self.encoder.transform(states, previous_action),
-            np.zeros((len(states), self.n_actions)),
-        )
+        return self._from_matrix(self.encoder.transform(states, previous_action))
+
+    def _from_matrix(self, x: Matrix) -> Floats:
+        p = np.zeros((len(x), self.n_actions))
         p[:, self.seen] = 1.0 if self.classifier is None else self.classifier.predict_proba(x)
         if not np.isfinite(p).all():
             raise InputError(
@@ -163,6 +163,7 @@ def fit_behavior(
     recalibrate: str = "none",
     tune: bool = False,
     seed: int = 0,
+    encoding: type[Encoder] = Encoder,
 ) -> BehaviorModel:
     """Fit a built-in family, or any scikit-learn classifier, to the logged actions.
 
@@ -175,7 +176,7 @@ def fit_behavior(
         data, validation = (
             (data, data) if aside is None else (data.subset(~aside), data.subset(aside))
         )
-    encoder = Encoder.fit(data, previous_action=previous_action)
+    encoder = encoding.fit(data, previous_action=previous_action)
     seen, labels = np.unique(data.action, return_inverse=True)
     floor = min(max(0.5 / len(data), 1e-4), 0.1 / data.n_actions)
     fitted = BehaviorModel(name, encoder, None, seen, data.n_actions, floor)

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Comparison', 'labelled_models', 'compare_classifiers', 'plot_calibration']
 
-# %% ../../nbs/5_behavior/04_comparison.ipynb #029a7ffe
+# %% ../../nbs/5_behavior/04_comparison.ipynb #9ebb00bb
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -16,13 +16,14 @@ from scipy.special import stdtrit
 from .classifiers import CLASSIFIERS, classifier_name, fit_behavior
 from .metrics import METRICS, calibration_curves, calibration_levels, scores
 from .recalibration import RECALIBRATIONS
-from .selection import DEFAULT_RULE, best_by, thinned
+from .selection import DEFAULT_RULE, best_by
 from ..core.errors import InputError, check_choice, check_number
 from ..core.files import plain
 from ..core.progress import Progress, silent
 from ..core.style import COLORS, TRUTH, axes
-from ..data.features import Encoder, leaks
-from ..data.splits import split
+from ..data.features import Encoder
+from ..data.leaks import leaks, refuse_next_row
+from ..data.splits import split, thinned
 from ..data.table import Decisions
 from ..qlearning.models import Prepare
 
@@ -135,6 +136,8 @@ def compare_classifiers(
             f"{data.source.attrs['source']} has no usable features. Add columns that describe the state."
         )
 
+    refuse_next_row(data)
+
     contenders, seeds = (
         list(product((True, False), named)),
         np.random.default_rng(seed).integers(2**31, size=splits),
@@ -175,7 +178,7 @@ def compare_classifiers(
         curves=bands,
         levels=pd.concat(levels).groupby([*_KEYS, "action"], sort=False).mean().reset_index(),
         features=encoder.features,
-        warnings=small + leaks(data) + encoder.notes,
+        warnings=[*small, *leaks(data), *data.notes, *encoder.notes],
         settings={
             "splits": splits,
             "tune": tune,

@@ -48,7 +48,7 @@ def audit(
     behavior_model: Annotated[
         str,
         typer.Option(
-            help="If probabilities must be estimated: auto, logistic, xgboost, forest or mlp."
+            help="If probabilities must be estimated: auto (a blend), logistic, xgboost, forest or mlp."
         ),
     ] = "auto",
     select: Select = "log_loss",
@@ -59,7 +59,7 @@ def audit(
         ),
     ] = False,
     models: Annotated[
-        bool, typer.Option(help="Add FQE, DR and WDR where the table allows.")
+        bool, typer.Option(help="List FQE, DR and WDR where the table allows.")
     ] = True,
     ids: Annotated[bool, typer.Option("--ids", help="Name the most influential episodes.")] = False,
     col: Col = None,
@@ -79,8 +79,7 @@ def audit(
         check_not_input(check_writable(out), source)
     saved = load_policy(policy) if policy else None
     with progress_bars() as progress:
-        reading = table_options(col, features, drop)
-        data = load_source(source, progress=progress, **reading)
+        data = load_source(source, progress=progress, **table_options(col, features, drop))
         result = verdict.audit(
             data,
             gamma,
@@ -95,7 +94,6 @@ def audit(
             models=models,
             ids=ids,
             estimated_by="user-supplied" if estimated else None,
-            features=reading["features"],
             progress=progress,
         )
     result = replace(result, warnings=result.warnings + source_warnings(data))

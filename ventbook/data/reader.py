@@ -276,8 +276,8 @@ def read_table(source: Source, rename: Mapping[str, str] | None = None) -> pd.Da
         text = table[label].astype("string").str.strip()
         table[label] = text.mask(text == "")
     _parse_numbers(table, decimal)
-    counters = [c for c in ("index", "level_0", "row", "#") if c in table and table[c].is_unique]
-    table = table.drop(columns=counters)
+    counters = table.filter(["index", "level_0", "row", "#"]).select_dtypes("integer")
+    table = table.drop(columns=[name for name in counters if counters[name].is_unique])
     blank = table.isna().all(axis=1).to_numpy()
     if blank.all():
         raise InputError(f"{name} has no rows of data.")

@@ -16,6 +16,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..core.errors import InputError, check_number, listed
+from .columns import PATIENT_ID, is_id
 from .reader import Source, column_name, read_table, where
 
 # %% ../../nbs/1_data/01_table.ipynb #1e387557
@@ -53,6 +54,9 @@ class Decisions:
     policy_prob: Floats | None = None
     behavior: Floats | None = None  # decisions by actions
     policy: Floats | None = None
+    vouched: bool = False  # the user named the features, and so says that they were known in time
+    ids: tuple[str, ...] = ()  # columns kept out of the features because they are labels
+    notes: tuple[str, ...] = ()  # what was assumed in reading the table
 
     def __len__(self) -> int:
         return len(self.step)
@@ -284,6 +288,58 @@ def _feature_names(
     )
 
 
+def _find_patients(table: pd.DataFrame, names: Sequence[str]) -> tuple[Ints, list[str]]:
+    """Each row's patient: by `patient`, else by a patient id among `names`, else by episode."""
+    if "patient" in table:
+        return _labels(table, "patient"), []
+    episode = _labels(table, "episode")
+    for name in filter(PATIENT_ID.fullmatch, names):
+        codes = pd.factorize(table[name])[0]
+        patient = pd.Series(codes).groupby(episode).transform("max").to_numpy()
+        if ((codes == patient) | (codes < 0)).all():  # an episode without one is its own patient
+            note = (
+                f"The column {name!r} was taken as the patient's id, so episodes that share it "
+                f"count as one patient. If it is something else, rename it or use --drop {name}."
+            )
+            return np.where(patient < 0, -1 - episode, patient), [note]
+    return episode, []
+
+
+def _find_ids(
+    table: pd.DataFrame, names: Sequence[str], patient: Ints, vouched: bool
+) -> tuple[str, ...]:
+    """The would-be features that are ids. One that the user named must be so by its name too."""
+    rows, codes = slice(200_000), pd.factorize(patient[:200_000])[0]
+    return tuple(
+        name
+        for name in names
+        if PATIENT_ID.fullmatch(name)
+        or ((not vouched or name.endswith("id")) and is_id(name, table[name].iloc[rows], codes))
+    )
+
+
+def _narrowed(data: Decisions, features: Sequence[str] | None, drop: Sequence[str]) -> Decisions:
+    """Apply `features` and `drop` to a table that has already been checked."""
+    dropped = {column_name(name) for name in ([drop] if isinstance(drop, str) else drop)}
+    reserved = set(filter(_RESERVED.fullmatch, dropped))
+    if features is None and not dropped:
+        return data
+    wanted = data.features if features is None else features
+    names = _feature_names(data.source, wanted, sorted(dropped - reserved))
+    changes: dict[str, Any] = {
+        "features": tuple(name for name in names if name not in data.ids),
+        "vouched": data.vouched or features is not None,
+    }
+    for who in ("behavior", "policy"):
+        if any(name.startswith(who) for name in reserved):
+            given = {n for n in data.source if n.startswith(who) and _RESERVED.fullmatch(n)}
+            changes |= {who: None} if f"{who}_0" in reserved or given <= reserved else {}
+            changes |= {f"{who}_prob": None} if given <= reserved else {}
+    if "patient" in reserved:
+        changes["patient"] = np.arange(data.n_episodes)
+    return replace(data, **changes)
+
+
 def _by_content(data: Decisions, probabilities: list[Floats]) -> tuple[Ints, Ints, Ints]:
     """Order episodes by what happened in them, so that labels and row order change no result.
 
@@ -310,15 +366,17 @@ def decisions(
     features: Sequence[str] | None = None,
     drop: Sequence[str] = (),
     open_ended: bool = False,
+    find_ids: bool = True,
 ) -> Decisions:
     """Read and check a decision table.
 
     `columns` maps our names to yours. `features` picks the state's columns and `drop` leaves
     some out. `open_ended` is for asking a policy what to do next: an episode's last action may
-    be empty, and rewards and probabilities are ignored.
+    be empty, and rewards and probabilities are ignored. Without `find_ids`, an id is a feature
+    like any other.
     """
     if isinstance(source, Decisions):
-        return source
+        return _narrowed(source, features, drop)
     table = read_table(source, columns)
     if drop:
         names = [column_name(name) for name in ([drop] if isinstance(drop, str) else drop)]
@@ -351,7 +409,12 @@ def decisions(
         known.append(_counts(table, "policy_action", MAX_ACTIONS).max() + 1)
     n_actions = int(min(widths, default=max(known)))
 
-    patient = _labels(table, "patient" if "patient" in table else "episode")[rows]
+    names_used = _feature_names(table, features, drop)
+    patient, notes = _find_patients(table, _feature_names(table, None, drop) if find_ids else ())
+    ids = _find_ids(table, names_used, patient, features is not None) if find_ids else ()
+    if unsaid := [name for name in ids if repr(name) not in "".join(notes)]:
+        notes.append(f"Left out of the features as ids: {listed(unsaid, 40)}.")
+    patient = patient[rows]
     changed = np.zeros(len(table), dtype=bool)
     changed[rows] = (patient != np.roll(patient, 1)) & (step > 0)
     _refuse(
@@ -366,7 +429,7 @@ def decisions(
         given[f"{who}_prob"], given[who] = _policy(table, who, action, n_actions)
     given = {name: values for name, values in given.items() if values is not None}
     reward = np.zeros(len(table)) if open_ended else numbers(table, "reward")
-    names_used, patient = _feature_names(table, features, drop), patient[step == 0]
+    names_used, patient = tuple(n for n in names_used if n not in ids), patient[step == 0]
     outline = Decisions(
         table, rows, step, action[rows], reward[rows], patient, n_actions, names_used
     )
@@ -376,6 +439,7 @@ def decisions(
     del outline
     for name in given:  # one at a time, since each may take gigabytes
         given[name] = given[name][rows]
+    given |= {"vouched": features is not None, "ids": ids, "notes": tuple(notes)}
     return Decisions(
         table, rows, step, action[rows], reward[rows], patient, n_actions, names_used, **given
     )

@@ -34,9 +34,9 @@ def running_sum(data: Decisions, values: Floats) -> Floats:
     return total
 
 
-def running_log_weights(data: Decisions) -> Floats:
-    """The log weight of each episode so far, at each decision."""
-    ratios = log_ratios(data)
+def running_log_weights(data: Decisions, ratios: Floats | None = None) -> Floats:
+    """The log weight of each episode so far: from the table's log ratios, or from others."""
+    ratios = log_ratios(data) if ratios is None else ratios
     never = np.isneginf(ratios)
     if not never.any():
         return running_sum(data, ratios)

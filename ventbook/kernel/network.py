@@ -14,6 +14,7 @@ from torch import Tensor
 
 from ..core.errors import InputError
 from ..core.progress import Progress, silent
+from ..data.splits import deal
 from ..data.table import Floats, Ints
 
 # %% ../../nbs/source/kernel/network.ipynb #49602e3f
@@ -74,9 +75,9 @@ def _split(patients: Ints, rng: np.random.Generator) -> tuple[Ints, list[Ints], 
     count = int(patients.max()) + 1
     if count < FEWEST_PATIENTS:
         raise InputError(f"A model needs {FEWEST_PATIENTS} patients or more; there are {count}.")
-    rank = rng.permutation(count)[patients]
-    folds = rank % 2
-    held = rank < max(2, min(count // 5, 4000))
+    aside = max(2, min(count // 5, 4000))
+    part = deal(patients, [aside, count - aside] * 2, rng)
+    folds, held = part // 2, part % 2 == 0
     training = [np.flatnonzero((folds != fold) & ~held) for fold in (0, 1)]
     stopping = [np.flatnonzero((folds != fold) & held) for fold in (0, 1)]
     size = min(2000, *map(len, stopping))

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Logs', 'prepare']
 
-# %% ../../nbs/8_kernel/00_table.ipynb #e5eed1eb
+# %% ../../nbs/8_kernel/00_table.ipynb #b1cb0bb7
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import InputError, listed
-from ..data.features import Encoder, leaks
+from ..data.features import Encoder
+from ..data.leaks import leaks
 from ..data.reader import Source, column_name, read_table, where
 from ..data.table import Decisions, Floats, Ints, decisions, numbers
 
@@ -78,6 +79,29 @@ def _log_density(table: pd.DataFrame) -> Floats:
     return np.log(density)
 
 
+def _refuse_stays(table: pd.DataFrame) -> None:
+    """A stay's outcome follows from all of its doses, so its rows cannot be judged one by one."""
+    label = next((name for name in ("episode", "patient") if name in table), None)
+    stays, sign = table.groupby(table[label] if label else np.zeros(len(table))), None
+    if "step" in table and stays["step"].nunique().max() > 1:
+        sign = "step counts several decisions in a stay"
+    elif (
+        label == "episode"
+        and "reward" in table
+        and (later := table.duplicated(label, keep="last")).any()
+    ):
+        rewards = pd.to_numeric(table["reward"], errors="coerce").fillna(0)
+        once = not rewards[later].any() or stays["reward"].nunique().max() == 1
+        if once and later.sum() >= 30 and rewards[~later].nunique() > 1:
+            sign = "each episode has several steps but one reward"
+    if sign:
+        raise InputError(
+            f"{table.attrs['source']}: {sign}, and the kernel estimate judges one decision at a time. "
+            "For whole stays, cut the dose into bins and use `ventbook audit`. If each row's reward "
+            "follows from that row's dose alone, use --drop step, and name the stay `patient`."
+        )
+
+
 def _one_step(table: pd.DataFrame, features: Sequence[str] | None) -> Decisions:
     """Features, patients and rewards, as a decision table whose episodes have a single step."""
     ours = [name for name in table if name.startswith(_PAIRED) or name == "behavior_density"]
@@ -105,6 +129,7 @@ def prepare(
         raise InputError(f"{table.attrs['source']} has no column {listed(unknown)} to drop.")
     table = table.drop(columns=drop)
     names = np.array(_action_names(table))
+    _refuse_stays(table)
     data = _one_step(table, features)
     actions, targets = (
         np.column_stack([numbers(table, prefix + name) for name in names]) for prefix in _PAIRED
@@ -127,6 +152,6 @@ def prepare(
         patients=pd.factorize(data.patient[np.argsort(data.rows)])[0],
         scales=dict(zip(names[varies].tolist(), scale.tolist(), strict=True)),
         features=encoder.features,
-        notes=encoder.notes + leaks(data),
+        notes=[*data.notes, *encoder.notes, *leaks(data)],
         constants=dict(zip(names[~varies].tolist(), departs[~varies].tolist(), strict=True)),
     )

@@ -143,9 +143,8 @@ def _estimators(audit: Audit) -> Section:
     ]
     if check := audit.model_check:
         passes = f"passes its checks: its held-out errors sum to {check.residual:+.3g}, with a standard error of {check.residual_error:.3g}"
-        blocks.append(
-            f"The outcome model behind FQE, DR and WDR {passes if check.reliable else 'fails its checks; see the warnings above'}."
-        )
+        fails = f"cannot be relied on alone, as FQE does: {', and '.join(check.problems)}"
+        blocks.append(f"The outcome model {passes if check.reliable else fails}.")
     return Section("Other estimators", blocks)
 
 
@@ -153,6 +152,7 @@ def _calibration(audit: Audit) -> Section:
     blocks: list[Block] = [
         f"The behavior probabilities were {audit.behavior_source}.",
         features_block(audit.features),
+        audit.history,
     ]
     if "curves" in audit.behavior:
         chart = picture(
@@ -161,7 +161,7 @@ def _calibration(audit: Audit) -> Section:
             "Observed against predicted probability, a curve per action.",
         )
         blocks += [Table(pd.DataFrame([audit.behavior["scores"]])), chart]
-    return Section("Calibration of the behavior probabilities", blocks)
+    return Section("The model of the clinicians", blocks)
 
 
 def _fragility(audit: Audit) -> Section:

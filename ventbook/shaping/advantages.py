@@ -4,12 +4,15 @@
 __all__ = ['decision_scores', 'Advantages', 'regress_scores', 'fit_advantages']
 
 # %% ../../nbs/7_shaping/08_advantages.ipynb #b4a800d9
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..data.features import Matrix
 from ..data.table import GAMMA, Decisions, Floats, Ints
+from ..estimators import linear
+from ..estimators.doubly_robust import look_ahead
 
 # %% ../../nbs/7_shaping/08_advantages.ipynb #7d007f03
 _TRACE = 0.5  # how far the value's target looks ahead: 0 is one step and 1 is the whole return
@@ -29,39 +32,36 @@ def _basis(x: Matrix, bent: Ints, knots: Floats) -> Matrix:
     return np.column_stack([np.ones(len(x), np.float32), x, bends])
 
 
-def _smoother(basis: Matrix, ridge: float) -> Matrix:
-    """The matrix that takes basis' @ target to ridge coefficients. Column 0 is not penalized."""
-    penalty = np.diag(np.r_[0, np.full(basis.shape[1] - 1, ridge)])
-    return np.asarray(np.linalg.inv(basis.T @ basis + penalty), dtype=np.float32)
+def _smoother(basis: Matrix, penalty: float) -> Callable[[Floats], Floats]:
+    """The function that takes a target to its ridge fit. Column 0 is not penalized."""
+    solve = linear.ridge(
+        (basis.T @ basis).astype(float), np.r_[0, [penalty] * (basis.shape[1] - 1)]
+    )
+    return lambda y: (
+        basis @ solve(np.asarray(y.astype(np.float32) @ basis, float)).astype(np.float32)
+    ).astype(float)
 
 
-def _lookahead(data: Decisions, value: Floats, trace: float, gamma: float) -> Floats:
-    """The lambda-return of each decision, from the last step backward."""
-    target, value = np.zeros(len(data) + 1), np.append(value, 0)
-    for step in range(data.lengths.max() - 1, -1, -1):
-        rows = data.starts[data.lengths > step] + step
-        future = (1 - trace) * value[rows + 1] + trace * target[rows + 1]
-        target[rows] = data.reward[rows] + gamma * ~data.last[rows] * future
-    return target[:-1]
+def decision_scores(
+    data: Decisions, x: Matrix, gamma: float = GAMMA, *, present: int | None = None
+) -> Floats:
+    """Each decision's temporal-difference error, in two columns: the foreseeable part, and luck.
 
-
-def decision_scores(data: Decisions, x: Matrix, gamma: float = GAMMA) -> Floats:
-    """Each decision's temporal-difference error, in two columns: the foreseeable part, and luck."""
+    Only the first `present` columns of `x` may bend. The rest are the history.
+    """
     time = 2 * data.step / data.lengths.max()
     clock = [time, np.abs(time - np.quantile(time, 1 / 3)), data.step == 0]
-    basis = np.column_stack([_basis(x, *_knots(x)), np.array(clock, np.float32).T])
+    basis = np.column_stack([_basis(x, *_knots(x[:, :present])), np.array(clock, np.float32).T])
     basis[:, 1:] -= basis[:, 1:].mean(axis=0)
-    smoother, value = _smoother(basis, _VALUE_RIDGE), np.zeros(len(data))
+    smooth, value, ones = _smoother(basis, _VALUE_RIDGE), np.zeros(len(data)), np.ones(len(data))
     for trace in [1.0] + [_TRACE] * 11:  # start from the returns, then bootstrap
-        target = _lookahead(data, value, trace, gamma).astype(np.float32)
-        value = (basis @ (smoother @ (target @ basis))).astype(float)
-    errors, luck = _lookahead(data, value, 0, gamma) - value, np.zeros(len(data))
+        value = smooth(look_ahead(data, gamma, value, value, trace * ones))
+    errors, luck = look_ahead(data, gamma, value, value, 0 * ones) - value, np.zeros(len(data))
 
     # The value itself enters on a large scale, so that the penalty hardly shrinks it.
     ending = np.column_stack([basis[data.last], 100 * value[data.last] / (value.std() or 1)])
     ending[:, 1:] -= ending[:, 1:].mean(axis=0)
-    foreseen = ending @ (_smoother(ending, _ENDING_RIDGE) @ (errors[data.last] @ ending))
-    luck[data.last] = errors[data.last] - foreseen
+    luck[data.last] = errors[data.last] - _smoother(ending, _ENDING_RIDGE)(errors[data.last])
     return np.column_stack([errors - luck, luck])
 
 # %% ../../nbs/7_shaping/08_advantages.ipynb #1ec39fed
@@ -79,37 +79,34 @@ class Advantages:
 
 def _shrunk(gram: Floats, moment: Floats, group: Ints) -> Floats:
     """Ridge coefficients for a target of unit variance, with a penalty learned for each group."""
-    prior = np.full(group.max() + 1, 1e-4)
-    for _ in range(12):
-        covariance = np.linalg.inv(gram + np.diag(1 / prior[group]))
-        coefficients = covariance @ moment
-        determined = np.bincount(group, 1 - np.diag(covariance) / prior[group])
-        # MacKay's update has no factor 2. With it, a group must stand out more to survive.
-        prior = (np.bincount(group, coefficients**2) / (2 * determined + 1e-12)).clip(1e-10, 1e2)
-    return np.asarray(coefficients)
+    # With the doubt doubled, a group must stand out more than MacKay's rule asks.
+    return linear.ridge(gram, linear.evidence_penalties(gram, moment, group, doubt=2))(moment)
 
 
-def regress_scores(x: Matrix, action: Ints, behavior: Floats, scores: Floats) -> Advantages:
+def regress_scores(
+    x: Matrix, action: Ints, behavior: Floats, scores: Floats, *, present: int | None = None
+) -> Advantages:
     """Estimate how the scores depend on the action, given the state."""
-    (bent, knots), n_actions, linear = _knots(x), behavior.shape[1], 1 + x.shape[1]
+    (bent, knots), n_actions, straight = _knots(x[:, :present]), behavior.shape[1], 1 + x.shape[1]
     basis = _basis(x, bent, knots)
     center = np.r_[0, basis[:, 1:].mean(axis=0)].astype(np.float32)
     basis -= center
     weights = np.zeros((basis.shape[1], n_actions))
     if n_actions == 1:
         return Advantages(bent, knots, weights)
-    polynomials = np.polynomial.legendre.legvander(np.linspace(-1, 1, n_actions), n_actions - 1)
-    contrasts = np.linalg.qr(polynomials)[0][:, 1:]  # trend, curve, and so on
-    departure = (contrasts[action] - behavior @ contrasts).astype(np.float32)
+    contrasts = linear.contrasts(n_actions)  # trend, curve, and so on
+    departure: Matrix = (contrasts[action] - behavior @ contrasts).astype(np.float32)
 
-    # A term is a contrast times a basis function. Only trend and curve get the bends.
+    # A term is a contrast times a basis function. Only trend and curve get the bends, and only
+    # the trend gets the history.
+    now, bends = range(1, 1 + x[:, :present].shape[1]), range(straight, len(center))
     terms = [(c, 0) for c in range(n_actions - 1)]
-    terms += [
-        (c, j) for c in range(n_actions - 1) for j in range(1, len(center) if c < 2 else linear)
-    ]
+    terms += [(c, j) for c in range(min(2, n_actions - 1)) for j in (*now, *bends)]
+    terms += [(0, j) for j in range(now.stop, straight)]
+    terms += [(c, j) for c in range(2, n_actions - 1) for j in now]
     contrast, column = np.array(terms[:_MOST_COLUMNS]).T
-    feature = np.r_[np.arange(linear), linear + bent][column]
-    group = np.unique(contrast * 2 * linear + feature, return_inverse=True)[1]
+    feature = np.r_[np.arange(straight), straight + bent][column]
+    group = np.unique(contrast * 2 * straight + feature, return_inverse=True)[1]
 
     noise = np.where(scores.std(axis=0) > 0, scores.std(axis=0), 1)
     gram, moments = np.zeros((len(group), len(group))), np.zeros((len(group), scores.shape[1]))

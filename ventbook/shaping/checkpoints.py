@@ -26,7 +26,7 @@ def _identity(
         for array in vars(fold).values():
             digest.update(repr(array.shape).encode() + array.tobytes())
     return {
-        "format": 1,
+        "format": 2,
         "data": digest.hexdigest(),
         **plain(settings),
         "runs": plain([(r.divergence.name, r.alpha, r.fold, r.repeat, r.seed) for r in runs]),
@@ -50,6 +50,8 @@ class Checkpoints:
             raise InputError(
                 f"{manifest} is missing or damaged, so the checkpoints beside it cannot be trusted. Use another folder."
             ) from None
+        if found.get("format") == 1:  # the same files; only `shape` builds its inputs differently
+            wanted["format"] = 1
         if changed := [name for name in wanted if found.get(name) != wanted[name]]:
             raise InputError(
                 f"The checkpoints in {self.folder} are of another sweep, which differs in: {', '.join(changed)}. "

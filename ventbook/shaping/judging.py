@@ -15,8 +15,10 @@ from ..behavior.classifiers import BehaviorModel
 from ..core.errors import InputError
 from ..core.progress import Progress, silent, tracked
 from ..core.style import COLORS, TRUTH, axes
+from ..data.features import Matrix
 from ..data.splits import split
-from ..data.table import Decisions, Ints
+from ..data.table import Decisions, Floats, Ints
+from ..estimators.doubly_robust import Target
 from ..estimators.weights import effective_size, log_weights, normalized
 from .actor_critic import Experience, Run, Settings
 from .policy import Policy
@@ -24,41 +26,38 @@ from .portable import network
 from .selection import Learned
 from .sweep import Trained, train
 from ..simulation.simulator import Simulator
-from ..verdict.difference import surprises
-from ..verdict.interval import weigh_evidence
-from ..verdict.rules import decide, find_problems
+from ..verdict.fit import Fit, evaluate, fit_table, usual_values
+from ..verdict.judgement import examine, verdict_on
+from ..verdict.question import Question
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # %% ../../nbs/7_shaping/13_judging.ipynb #e94c3833
 #| code-fold: true
-class _Judge:
-    """Some patients, with what all policies judged on them have in common."""
+def _fitted(data: Decisions, clinicians: BehaviorModel, seed: int) -> Fit:
+    """The audit's fit for some patients, with the model of the clinicians that the runs saw."""
+    if data.behavior_prob is not None:
+        return fit_table(data, seed)
+    return fit_table(
+        data.with_behavior(clinicians.predict(data)), seed, estimated_by=clinicians.name
+    )
 
-    def __init__(self, data: Decisions, clinicians: BehaviorModel, gamma: float) -> None:
-        self.estimated, self.gamma = data.behavior_prob is None, gamma
-        self.data = data.with_behavior(clinicians.predict(data)) if self.estimated else data
-        self.x, self.returns = clinicians.encoder(data), data.returns(gamma)
-        self.surprise = surprises(data, gamma, features=self.estimated)
 
-    def __call__(self, policy: Policy, prefix: str) -> dict[str, Any]:
-        probabilities = np.zeros((len(self.data), self.data.n_actions))
-        probabilities[:, policy.base.seen] = policy.base.classifier.predict_proba(self.x)
-        data = self.data.with_policy(probabilities)
-        log_w = log_weights(data)
-        evidence = weigh_evidence(
-            data, self.gamma, estimated=self.estimated, surprise=self.surprise
-        )
-        problems = find_problems(data, evidence, estimated=self.estimated)
-        found = {
-            "ess": effective_size(log_w),
-            "share": effective_size(log_w) / data.n_episodes,
-            "wis": normalized(log_w) @ (self.returns - self.returns.mean()),
-            **vars(evidence.advantage),
-            "verdict": decide(evidence.advantage, problems, float(np.abs(self.returns).max())),
-        }
-        return {f"{prefix}_{name}": value for name, value in found.items()}
+def _scores(fit: Fit, x: Matrix, policy: Policy, gamma: float, guess: Floats) -> dict[str, Any]:
+    """One run's ESS, WIS, interval and verdict. `guess` is the value of each state."""
+    probabilities = np.zeros((len(x), fit.data.n_actions))
+    probabilities[:, policy.base.seen] = policy.base.classifier.predict_proba(x)
+    data = replace(fit.data, policy=None, policy_prob=fit.data.logged(probabilities))
+    found, log_w = evaluate(fit, Target.of(data), gamma, guess=guess), log_weights(data)
+    case = examine(replace(fit, x=x[:, :0]), data, found, Question(gamma))
+    return {
+        "ess": effective_size(log_w),
+        "share": effective_size(log_w) / data.n_episodes,
+        "wis": normalized(log_w) @ (found.returns.terms - found.returns.mean),
+        **vars(case.evidence.advantage),
+        "verdict": verdict_on(case, found),
+    }
 
 
 def _experience(data: Decisions, clinicians: BehaviorModel) -> Experience:
@@ -119,28 +118,28 @@ def run_sweep(
         _experience(parts["train"], model) for parts, model in zip(sets, clinicians, strict=True)
     ]
     trained = train(runs, experience, settings, progress=progress, **training)
-    judges = [
-        {name: _Judge(part, model, settings.gamma) for name, part in parts.items()}
-        for parts, model in zip(sets, clinicians, strict=True)
-    ]
-    rows, policies = [], [_policy(each, clinicians[each.run.fold]) for each in trained]
-    for run, policy in zip(tracked(runs, "Judging the runs", progress), policies, strict=True):
-        name = run.divergence.name if run.alpha else "none"
-        row: dict[str, Any] = {
-            "divergence": name,
+    policies = [_policy(each, clinicians[each.run.fold]) for each in trained]
+    rows: list[dict[str, Any]] = [
+        {
+            "divergence": run.divergence.name if run.alpha else "none",
             "alpha": run.alpha,
             "fold": run.fold,
             "repeat": run.repeat,
             "diverged": not policy,
         }
-        if policy:
-            for part, judge in judges[run.fold].items():
-                row |= judge(policy, part)
-            if simulator:
-                row["truth"] = simulator.truth(
-                    policy, patients=rollouts, gamma=settings.gamma
-                ).advantage
-        rows.append(row)
+        for run, policy in zip(runs, policies, strict=True)
+    ]
+    sound = [(row, policy) for row, policy in zip(rows, policies, strict=True) if policy]
+    for k in tracked(range(len(sets)), "Judging the runs", progress):
+        for name, part in sets[k].items():
+            fit, x = _fitted(part, clinicians[k], runs[0].seed), clinicians[k].encoder(part)
+            guess = usual_values(fit, settings.gamma)
+            for row, policy in (pair for pair in sound if pair[0]["fold"] == k):
+                found = _scores(fit, x, policy, settings.gamma, guess)
+                row |= {f"{name}_{key}": value for key, value in found.items()}
+    for row, policy in sound if simulator else ():
+        assert simulator is not None
+        row["truth"] = simulator.truth(policy, patients=rollouts, gamma=settings.gamma).advantage
     return Sweep(pd.DataFrame(rows), policies)
 
 # %% ../../nbs/7_shaping/13_judging.ipynb #d298c197

@@ -27,7 +27,7 @@ from .overlap import Fingerprint
 from .portable import Portable
 
 # %% ../../nbs/source/shaping/policy.ipynb #c7a431b6
-_FORMAT, _ABOUT, _WEIGHTS = 1, "policy.json", "weights.safetensors"
+_FORMAT, _ABOUT, _WEIGHTS = 2, "policy.json", "weights.safetensors"
 
 
 def supported(model: BehaviorModel, probabilities: Floats) -> Floats:
@@ -57,17 +57,18 @@ class Policy:
                 f"{states.attrs.get('source', 'The table')} has the action {highest}, but the "
                 f"policy knows only 0 to {self.base.n_actions - 1}. Use the same bins."
             )
-        base = supported(self.base, self.base(states, previous_action))
+        x = self.base.encoder.transform(states, previous_action)
+        base = supported(self.base, self.base._from_matrix(x))
         if self.advantages is None:
             return base
-        q = self.advantages(self.base.encoder.transform(states, previous_action))
-        return tilt(base, q, self.alpha, self.divergence)
+        return tilt(base, self.advantages(x), self.alpha, self.divergence)
 
     def predict_proba(
         self, table: Source | Decisions, *, columns: Mapping[str, str] | None = None
     ) -> Floats:
         """Each action's probability, a row for each of the table's, in the table's order.
 
+        A policy reads each episode's earlier rows, so give the episode from its start.
         A row's own action and reward play no part, and may be empty in an episode's last row.
         """
         data = decisions(table, columns=columns, open_ended=True)
@@ -172,13 +173,13 @@ def load_policy(path: PathLike) -> Policy:
         )
     try:
         about = json.loads((folder / _ABOUT).read_text(encoding="utf-8"))
-        if about["format"] == _FORMAT:
+        if about["format"] in (1, _FORMAT):  # format 1 has no history, and a single classifier
             return _rebuild(about, (folder / _WEIGHTS).read_bytes())
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(
             f"The policy in {folder} is damaged ({error}). Copy the whole folder again."
         ) from None
     raise InputError(
-        f"The policy in {folder} has format {about['format']!r}, and this ventbook reads format "
-        f"{_FORMAT}. Use the version that saved it."
+        f"The policy in {folder} has format {about['format']!r}, and this ventbook reads formats "
+        f"1 and {_FORMAT}. Use the version that saved it."
     )

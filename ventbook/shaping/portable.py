@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..behavior.classifiers import BehaviorModel
+from ..behavior.members import Blend, Member
+from ..behavior.stepwise import Stepwise
 from ..data.features import Matrix
 from ..data.table import Floats
 from ..simulation.clinicians import softmax
@@ -22,14 +24,31 @@ from ..simulation.clinicians import softmax
 class Portable:
     """A fitted classifier as named arrays."""
 
-    kind: str  # network, forest or xgboost
+    kind: str  # network, forest, xgboost, stepwise or blend
     arrays: dict[str, NDArray[Any]]
 
     def predict_proba(self, x: Matrix) -> Floats:
         """Class probabilities, a row for each row of `x`."""
+        if self.kind in ("stepwise", "blend"):
+            return self._assembled.predict_proba(x)
         return {"network": self._network, "forest": self._forest, "xgboost": self._boosted}[
             self.kind
         ](x)
+
+    @cached_property
+    def _assembled(self) -> Stepwise | Blend:
+        if self.kind == "stepwise":
+            return Stepwise(**self.arrays)
+        parts: dict[tuple[str, str], dict[str, NDArray[Any]]] = {}
+        for key in sorted(key for key in self.arrays if "." in key):
+            number, kind, name = key.split(".")
+            parts.setdefault((number, kind), {})[name] = self.arrays[key]
+        members = []
+        for (_, kind), own in parts.items():
+            columns, seen, least = own.pop("columns"), own.pop("seen"), own.pop("floor")
+            members.append(Member(kind, Portable(kind, own) if own else None, columns, seen, least))
+        floor, doubt = self.arrays["floor_and_doubt"]
+        return Blend(members, self.arrays["weights"], floor, doubt, self.arrays["seen"])
 
     def _network(self, x: Matrix) -> Floats:
         values = x.astype(float)
@@ -67,6 +86,20 @@ def network(layers: Sequence[NDArray[Any]]) -> Portable:
 
 
 def _arrays(name: str, fitted: Any) -> Portable:
+    if isinstance(fitted, Stepwise):
+        return Portable("stepwise", dict(vars(fitted)))
+    if isinstance(fitted, Blend):
+        packed: dict[str, Any] = {"weights": fitted.weights, "seen": fitted.seen}
+        packed["floor_and_doubt"] = np.array([fitted.floor, fitted.doubt])
+        for number, member in enumerate(fitted.members):
+            own = (
+                Portable("none", {})
+                if member.classifier is None
+                else _arrays(member.name, member.classifier)
+            )
+            parts = own.arrays | {n: getattr(member, n) for n in ("columns", "seen", "floor")}
+            packed |= {f"{number}.{own.kind}.{n}": array for n, array in parts.items()}
+        return Portable("blend", packed)
     if name == "xgboost":
         raw = fitted.get_booster()[: fitted.best_iteration + 1].save_raw("ubj")
         return Portable(name, {"model": np.frombuffer(raw, np.uint8)})

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['ESS_LEVELS', 'Learned', 'learn_policy', 'held_out_audit', 'learn_in_folds']
 
-# %% ../../nbs/7_shaping/12_selection.ipynb #23d692b1
+# %% ../../nbs/7_shaping/12_selection.ipynb #7916d37c
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,20 +11,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..behavior.classifiers import BehaviorModel, fit_behavior
-from ..behavior.selection import thinned
+from ..behavior.classifiers import BehaviorModel
+from ..behavior.ensemble import Clinicians, model_clinicians
 from ..core.progress import Progress, silent, tracked
-from ..data.splits import split
+from ..data.features import Encoder
+from ..data.splits import folds, split, thinned
 from ..data.table import GAMMA, Decisions, Floats, Ints
+from ..estimators.doubly_robust import Target
 from ..estimators.weights import effective_size, log_weights
 from .advantages import decision_scores, regress_scores
 from .closed_form import expected_ess, find_alpha, tilt
 from .policy import Policy, supported
 from .portable import portable
-from ..verdict.audit import audit
+from ..verdict.fit import evaluate, fit_table
+from ..verdict.judgement import judge
+from ..verdict.question import Question, source_of
 from ..verdict.result import Audit
 
-# %% ../../nbs/7_shaping/12_selection.ipynb #c50cf4d8
+# %% ../../nbs/7_shaping/12_selection.ipynb #0bb6da9c
 ESS_LEVELS = (0.9, 0.75, 0.6, 0.45, 0.33, 0.23, 0.15)
 _MARGIN = 2.8  # standard errors: 1.96 for the interval, and 0.84 for a power of 80%
 
@@ -74,35 +78,49 @@ def _candidates(path: _Path, scores: Floats, gamma: float, error: float) -> pd.D
     table = pd.DataFrame(rows)
     return table.assign(chosen=table.index == table["merit"].idxmax())
 
+# %% ../../nbs/7_shaping/12_selection.ipynb #fb0941fc
+def clinicians_of(
+    data: Decisions, fold: Ints, model: str, seed: int = 0, progress: Progress = silent
+) -> Clinicians:
+    """The audit's model of the clinicians: without each fold in turn, and last on everyone."""
+    encoder = Encoder.fit(thinned(data), history=True)
+    options: dict[str, Any] = {"everyone": True, "seed": seed, "progress": progress}
+    return model_clinicians(data, encoder, encoder(data), fold[None], model, **options)
 
+# %% ../../nbs/7_shaping/12_selection.ipynb #6d5ff9cf
 def learn_policy(
     data: Decisions,
-    model: str = "xgboost",
+    model: str | BehaviorModel = "xgboost",
     *,
     divergence: str = "chi-square",
     min_ess: float | None = None,
     gamma: float = GAMMA,
     seed: int = 0,
 ) -> Learned:
-    """The default procedure, on one training set. `model` names the classifier of the clinicians."""
+    """The default procedure, on one training set. `model` is that of the clinicians, or its name."""
     error = float(data.returns(gamma).std() / np.sqrt(data.n_patients))
     data = thinned(data, seed)
-    clinicians = portable(fit_behavior(data, model, seed=seed))
-    x, modelled = clinicians.encoder(data), clinicians.predict(data)
+    if isinstance(model, str):
+        model = clinicians_of(data, folds(data, 5, seed), model, seed).models[-1]
+    clinicians, present = portable(model), model.encoder.present
+    x = clinicians.encoder(data)
+    modelled = clinicians._from_matrix(x)
     data = data if data.behavior_prob is not None else data.with_behavior(modelled)
     behavior = modelled if data.behavior is None else data.behavior
-    base, scores = supported(clinicians, modelled), decision_scores(data, x, gamma)
+    base, scores = supported(clinicians, modelled), decision_scores(data, x, gamma, present=present)
 
     candidates, level = pd.DataFrame(), ESS_LEVELS[0]
     if min_ess is None and data.n_patients >= 8:
         aside = split(data, [3, 1], seed + 1) == 1
         held = aside[data.episode]
-        trial = regress_scores(x[~held], data.action[~held], behavior[~held], scores[~held])
+        trial = regress_scores(
+            x[~held], data.action[~held], behavior[~held], scores[~held], present=present
+        )
         path = _Path(data.subset(aside), base[held], trial(x[held]), divergence)
         candidates = _candidates(path, scores[held].sum(axis=1), gamma, error)
         level = candidates.query("chosen")["ess_share"].item()
 
-    advantages = regress_scores(x, data.action, behavior, scores)
+    advantages = regress_scores(x, data.action, behavior, scores, present=present)
     path = _Path(data, base, advantages(x), divergence)
     if min_ess is None:
         alpha = find_alpha(path.forecast, level, path.spread)
@@ -112,17 +130,25 @@ def learn_policy(
 
 # %% ../../nbs/7_shaping/12_selection.ipynb #cc06cc77
 _PROCEDURE = (
-    "This audit is cross-fitted, and judges the procedure: each patient was weighted by a policy "
-    "learned and chosen without them. The saved policy is the same procedure refitted on everyone."
-)
-_INDEPENDENT = (
-    "The folds are independent. Each policy learned from the others' outcomes, so the interval "
-    "can be somewhat too narrow."
+    "This audit judges the procedure. Its advantage is the mean of {count} policies, each learned "
+    "and chosen without the patients that it was judged on. The saved policy is the same procedure "
+    "refitted on everyone, and is not itself judged."
 )
 _BLIND = (
     "The table has neither behavior probabilities nor usable features, so nothing allows for "
     "which patients got which action."
 )
+
+
+def _dependence(data: Decisions, learned: Sequence[Learned]) -> float:
+    """By how much the variance grows because each fold's policy learned from the other folds."""
+    data = thinned(data, most=5000)
+    states, moves = data.source.iloc[data.rows], []
+    for each in learned:
+        usual = each.clinicians(states, data.previous_action)
+        moves.append((each.policy(states, data.previous_action) - usual) / np.sqrt(usual + 0.01))
+    noise = (len(learned) - 1) * np.var(moves, axis=0, ddof=1).mean()
+    return 1 + min(1.0, float(noise / (np.square(moves).mean() + 1e-12)))
 
 
 def held_out_audit(
@@ -133,35 +159,41 @@ def held_out_audit(
     seed: int = 0,
     *,
     models: bool = True,
+    clinicians: Clinicians | None = None,
     progress: Progress = silent,
 ) -> Audit:
-    """Audit all patients at once. Episodes of fold k get the policy `learned[k]`."""
-    estimated = data.behavior_prob is None
-    policy, behavior = np.zeros((2, len(data), data.n_actions))
+    """Audit all patients at once. Episodes of fold k get the policy `learned[k]`.
+
+    `clinicians` saves modelling them again, if that was done on these same folds.
+    """
+    policy = np.zeros((len(data), data.n_actions))
     for k, fitted in enumerate(learned):
         test, rows = data.subset(fold == k), (fold == k)[data.episode]
-        policy[rows] = fitted.policy(test.states, test.previous_action)
-        if estimated:
-            behavior[rows] = fitted.clinicians.predict(test)
-    result = audit(
-        (data.with_behavior(behavior) if estimated else data).with_policy(policy),
-        gamma,
-        seed,
-        estimated_by=learned[0].clinicians.name if estimated else None,
-        models=models,
-        progress=progress,
-    )
-    if estimated and not result.features:
+        policy[rows] = fitted.policy(test.source.iloc[test.rows], test.previous_action)
+    data = data.with_policy(policy)
+    if data.behavior_prob is None and clinicians is None and not learned[0].policy.features:
+        clinicians = clinicians_of(data, fold, "auto", seed)
+    given: dict[str, Any] = {"clinicians": clinicians, "splits": fold[None]} if clinicians else {}
+    fit = fit_table(data, seed, estimated_by=source_of(data, None), progress=progress, **given)
+    found, dependence = evaluate(fit, Target.of(fit.data), gamma), _dependence(data, learned)
+    result = judge(fit, found, Question(gamma, seed, models=models), dependence=dependence)
+    if fit.estimated_by and not result.features:
         advice = ["Add behavior_prob, or columns that describe the state."]
         result = replace(result, verdict="unreliable", reasons=[_BLIND], advice=advice)
-    settings = result.settings | {"cross_fitted": True, "folds": len(learned)}
-    reasons, assumptions = [*result.reasons, _PROCEDURE], [*result.assumptions, _INDEPENDENT]
-    return replace(result, reasons=reasons, assumptions=assumptions, settings=settings)
+    settings = {"cross_fitted": True, "folds": len(learned), "dependence": dependence}
+    reasons = [*result.reasons, _PROCEDURE.format(count=len(learned))]
+    return replace(result, reasons=reasons, settings=result.settings | settings)
 
 
 def learn_in_folds(
-    data: Decisions, fold: Ints, model: str, progress: Progress = silent, **options: Any
+    data: Decisions,
+    fold: Ints,
+    model: str | Clinicians,
+    progress: Progress = silent,
+    **options: Any,
 ) -> list[Learned]:
     """Run `learn_policy` without each fold in turn, and last on everyone."""
-    rounds = tracked(range(fold.max() + 2), "Shaping the policy", progress)
-    return [learn_policy(data.subset(fold != k), model, **options) for k in rounds]
+    if isinstance(model, str):
+        model = clinicians_of(data, fold, model, options.get("seed", 0), progress)
+    rounds = tracked(list(enumerate(model.models)), "Shaping the policy", progress)
+    return [learn_policy(data.subset(fold != k), own, **options) for k, own in rounds]

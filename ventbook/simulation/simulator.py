@@ -14,6 +14,7 @@ import pandas as pd
 
 from ..core.errors import InputError, check_number
 from ..core.progress import Progress, silent
+from ..data.history import Past
 from ..data.table import GAMMA, Bools, Floats, Ints
 from .clinicians import PRESSURES, Rule, expert_care, usual_care
 from .physiology import HORIZON, Physiology
@@ -72,13 +73,17 @@ class Simulator(Physiology):
         check_number("seed", seed, 0, whole=True)
         rng = np.random.default_rng(seed)
         ward, here, action = self.admit(n, rng), np.arange(n), np.full(n, -1)
+        past = Past()  # for a policy that remembers
         while len(here):
             # Luck is drawn for everyone, so that two policies meet the same patients and chances.
             states = self.observe(ward, rng).iloc[here].assign(step=ward.step)
             if policy is None:
                 chances = self.clinicians(states, action[here], ward.traits["hidden"][here])
             else:
+                states.attrs["past"] = past
                 chances = np.asarray(policy(states, action[here]), dtype=float)
+                states.attrs.clear()
+                past.steps.append((states, action[here]))
                 if chances.shape != (len(here), 5) or not (
                     chances.min() >= 0 and np.allclose(chances.sum(axis=1), 1, atol=1e-4)
                 ):

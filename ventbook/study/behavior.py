@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['PRESETS', 'compare_behavior']
 
-# %% ../../nbs/source/study/behavior.ipynb #8c3ea95f
+# %% ../../nbs/source/study/behavior.ipynb #6969a625
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,10 +15,11 @@ from ventbook.behavior.comparison import (
     labelled_models,
 )
 from ..behavior.result import BehaviorResult
-from ..behavior.selection import DEFAULT_RULE, cross_fit, thinned
+from ..behavior.selection import DEFAULT_RULE, cross_fit
 from ..core.errors import check_choice, check_number
 from ..core.progress import Progress, silent
 from ..data.reader import Source
+from ..data.splits import thinned
 from ..data.table import Decisions
 from .sources import fill_from_training, load_source, source_warnings
 

@@ -9,6 +9,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
 from ..behavior.classifiers import CLASSIFIERS
 from ..behavior.metrics import METRICS
 from ..behavior.selection import DEFAULT_RULE, select_model
@@ -16,6 +18,7 @@ from ..core.errors import InputError, check_choice, check_number, listed
 from ..core.files import PathLike, check_writable, to_json, write_text
 from ..core.progress import Progress, silent
 from ..data.features import Encoder
+from ..data.leaks import refuse_next_row
 from ..data.reader import Source
 from ..data.splits import folds
 from ..data.table import GAMMA, Decisions
@@ -23,9 +26,10 @@ from ..report.audit import audit_sections
 from ..report.page import render_page
 from ..report.shape import shape_sections
 from ..shaping.closed_form import CLOSED_FORMS
+from ..shaping.first_sweeps import first_inputs, is_first_format
 from ..shaping.overlap import Fingerprint
 from ..shaping.result import Shaped
-from ..shaping.selection import held_out_audit, learn_in_folds
+from ..shaping.selection import clinicians_of, held_out_audit, learn_in_folds
 from ..simulation.simulator import Simulator
 from .behavior import PRESETS
 from .outputs import check_folder, provenance, publishing
@@ -73,6 +77,7 @@ def _check_data(data: Decisions) -> None:
             f"The cohort has {data.n_patients} patient(s). Shaping needs at least 3, to learn, choose and judge, and thousands to conclude."
         )
     Encoder.fit(data)  # refuses a bad cell now, and not in the middle of some fold
+    refuse_next_row(data)
 
 
 def _with_warnings(audit: Audit, data: Decisions, min_ess: float | None) -> Audit:
@@ -134,7 +139,8 @@ def shape(
     checkpoints
         Where the sweep saves its progress, and resumes from. By default, `out/checkpoints`.
     behavior_model, select
-        The classifier of the clinicians, or "auto" for the best by `select`.
+        The classifier of the clinicians, or "auto" for a blend. With any `select` but
+        "log_loss", "auto" picks the one best classifier by that score.
     simulator
         The `Simulator` that made the source. Its true probabilities are then hidden from the
         method, and true values are reported.
@@ -174,23 +180,34 @@ def shape(
         simulator = simulator or (Simulator() if source is None else None)
         data = replace(given, behavior=None, behavior_prob=None) if simulator else given
         _check_data(data)
-        if behavior_model == "auto":
-            behavior_model = select_model(data, select, seed=seed, progress=progress)
+        model = behavior_model
+        if model == "auto" and select != DEFAULT_RULE:
+            model = select_model(data, select, seed=seed, progress=progress)
         fold = folds(data, 5, seed)
-        learned = learn_in_folds(data, fold, behavior_model, progress, seed=seed, **options)
+        clinicians = clinicians_of(data, fold, model, seed, progress)
+        learned = learn_in_folds(data, fold, clinicians, progress, seed=seed, **options)
+        judging: dict[str, Any] = {"models": models, "clinicians": clinicians, "progress": progress}
         if plan:
-            runs, learned = plan.run(
-                data,
-                fold,
-                learned,
+            swept, parts, starts = data, fold, learned
+            if resumed := is_first_format(checkpoints):
+                swept, parts, then = first_inputs(data, behavior_model, select, seed)
+                starts = [replace(learned[-1], clinicians=each) for each in then]
+            runs, actors = plan.run(
+                swept,
+                parts,
+                starts,
                 min_ess,
                 simulator,
                 progress,
                 pool=pool,
                 checkpoints=checkpoints,
             )
+            learned = actors if choosing else learned
+            if choosing and resumed:  # each episode is judged in the fold that it had then
+                fold = pd.Series(parts, swept.rows[swept.starts])[data.rows[data.starts]].to_numpy()
+                judging["clinicians"] = None
 
-    audit = held_out_audit(data, fold, learned[:-1], gamma, seed, models=models, progress=progress)
+    audit = held_out_audit(data, fold, learned[:-1], gamma, seed, **judging)
     policy = replace(learned[-1].policy, fingerprint=Fingerprint.of(data))
     truth = simulator.truth(policy, patients=5000, gamma=gamma) if simulator else None
     result = Shaped(

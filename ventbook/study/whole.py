@@ -15,6 +15,7 @@ from ..core.errors import InputError, check_choice, check_number
 from ..core.files import PathLike, plain, to_json, write_text
 from ..core.progress import Progress, silent
 from ..data.features import Encoder
+from ..data.leaks import refuse_next_row
 from ..data.reader import Source, write_table
 from ..data.table import GAMMA, Decisions
 from ..qlearning.models import many_models
@@ -134,6 +135,8 @@ def study(
         raise InputError(
             "A study needs features that describe the state, and the table has none that vary. Add some."
         )
+
+    refuse_next_row(data)
 
     full, simulator = preset == "full", Simulator() if source is None else None
     truth = partial(_true_value, gamma=gamma) if simulator else None
