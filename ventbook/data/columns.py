@@ -73,7 +73,7 @@ def is_id(name: str, column: "pd.Series[Any]", patient: _Ints) -> bool:
     counter = len(ordered) >= 30 and np.median(np.diff(ordered)) == 1
     return bool(counter or (len(ordered) >= 200 and even < 0.1 * np.ptp(ordered)))
 
-# %% ../../nbs/source/data/columns.ipynb #3cb45bf3
+# %% ../../nbs/source/data/columns.ipynb #e210565f
 _FEW = 12  # up to this many levels, one odd level is enough
 _SURELY = 4.0  # standard errors
 
@@ -100,6 +100,8 @@ def is_code(name: str, column: "pd.Series[Any]", action: _Ints, patient: _Ints) 
     if isinstance(column.dtype, pd.CategoricalDtype) or _CODE.fullmatch(name):
         return True
     if len(distinct) > min(known.sum() / 3, 5000) or np.ptp(action[known]) == 0:
+        return False
+    if not np.allclose(distinct, distinct.round(2), rtol=1e-7, atol=0):  # finer than any ICD code
         return False
     shares, sizes, variance = level_shares(codes, action[known], patient[known])
     noise = variance[:, None] * np.convolve(1 / sizes, [0.25, 1, 0.25], "valid") + 1e-12

@@ -19,10 +19,10 @@ from .reader import where
 from .splits import thinned
 from .table import Decisions, Floats, Ints
 
-# %% ../../nbs/source/data/features.ipynb #5e63fcd8
+# %% ../../nbs/source/data/features.ipynb #72a75687
 Matrix = NDArray[np.float32]
 _FEW_LEVELS = 30  # up to here every level gets a column; beyond, only those that patients share
-_MOST_LEVELS = 1000
+_MOST_LEVELS = 1200  # columns, over all categories; the commonest levels get them
 _MOST_HISTORY = 240  # columns; a wider table keeps those most related to the action
 _ACTION = -1  # in `Encoder.history`, the column of earlier actions as numbers
 
@@ -55,7 +55,7 @@ def _surprising_actions(data: Decisions) -> Floats:
     habit /= np.maximum(habit.sum(axis=1, keepdims=True), 1)
     return np.asarray((np.eye(data.n_actions)[data.action] - habit[data.previous_action]).T)
 
-# %% ../../nbs/source/data/features.ipynb #1e976577
+# %% ../../nbs/source/data/features.ipynb #c798cb20
 @dataclass(frozen=True)
 class Encoder:
     """Turns states, and optionally the previous action and the history, into a matrix."""
@@ -78,6 +78,8 @@ class Encoder:
         for name in data.features:
             for note in encoder._learn(data, name):
                 treated.setdefault(note, []).append(name)
+        if pooled := encoder._learn_levels(data):
+            treated["Categories whose rarest levels are pooled"] = pooled
         encoder.notes.extend(f"{note}: {listed(names, 40)}." for note, names in treated.items())
         if history and data.step.any():
             encoder._learn_history(thinned(data, most=20_000))
@@ -90,11 +92,13 @@ class Encoder:
         elif not is_text(column):
             yield from self._learn_numbers(data.states, name)
             if is_code(name, column, data.action, data.patient[data.episode]):
-                yield from self._learn_levels(data, name, "Numbers that look like codes")
+                self.levels[name] = []
+                yield "Numbers used as categories too, since they may be codes"
         elif np.ptp(levels_of(column)[0]) == 0:
             yield "Features left out because they never vary"
         else:
-            yield from self._learn_levels(data, name, "Text features")
+            self.levels[name] = []
+            yield "Text features, used as categories"
 
     def _learn_numbers(self, states: pd.DataFrame, name: str) -> Iterator[str]:
         _refuse_words(states, name)
@@ -112,14 +116,20 @@ class Encoder:
             self.gaps.append(name)
             yield "Features with missing or infinite values, which are flagged and set to the mean"
 
-    def _learn_levels(self, data: Decisions, name: str, what: str) -> Iterator[str]:
-        codes, names = levels_of(data.states[name], name in self.numeric)
-        patients = np.bincount(patient_levels(codes, data.patient[data.episode])[1])
-        fewest = 1 if np.count_nonzero(patients) <= _FEW_LEVELS else 2
-        kept = [k for k in np.argsort(-patients, kind="stable") if patients[k] >= fewest]
-        self.levels[name] = sorted(names[kept[:_MOST_LEVELS]])
-        pooled = len(self.levels[name]) < int(np.count_nonzero(patients))
-        yield f"{what}, used as categories" + " with the rarest levels pooled" * pooled
+    def _learn_levels(self, data: Decisions) -> list[str]:
+        """Choose each category's levels. Returns the categories that lose some."""
+        found = {}
+        for name in self.levels:
+            codes, names = levels_of(data.states[name], name in self.numeric)
+            patients = np.bincount(patient_levels(codes, data.patient[data.episode])[1])
+            found[name] = pd.Series(patients, names[: len(patients)])[patients > 0]
+        # The extra zeros leave a cut-off of 1 wherever the levels all fit.
+        sizes = np.sort(np.concatenate([np.zeros(_MOST_LEVELS + 1), *found.values()]))
+        cut = max(sizes[-_MOST_LEVELS - 1], 1)
+        for name, among in found.items():
+            kept = among if len(among) <= _FEW_LEVELS else among[among > cut]
+            self.levels[name] = sorted(kept.index)
+        return [name for name, among in found.items() if len(self.levels[name]) < len(among)]
 
     def _learn_history(self, data: Decisions) -> None:
         x, surprises = self(data), _surprising_actions(data)

@@ -30,7 +30,7 @@ from ventbook.estimators.doubly_robust import (
 from ventbook.estimators.outcome import Regression
 from ventbook.estimators.weights import running_log_weights
 
-# %% ../../nbs/source/verdict/fit.ipynb #cf3ffad2
+# %% ../../nbs/source/verdict/fit.ipynb #1b69343f
 @dataclass(frozen=True)
 class Fit:
     """Everything that is learned from a table before any policy is looked at."""
@@ -86,7 +86,7 @@ def fit_table(
     encoder = Encoder.fit(thinned(data) if data.features else data, history=bool(data.features))
     if unknown and clinicians is None:
         _check_estimable(data, encoder)
-    x = encoder(data) if encoder.features else np.zeros((len(data), 0), np.float32)
+    x = encoder(data) if data.features else np.zeros((len(data), 0), np.float32)
     if splits is None:
         splits = repeated_folds(data, seed, once=not encoder.features)
     if unknown:
@@ -97,7 +97,7 @@ def fit_table(
         )
         data, estimated_by = data.with_behavior(clinicians.probabilities), clinicians.name
     regression = None
-    if encoder.features and data.n_patients > 1:
+    if data.features and data.n_patients > 1:
         progress("Modelling the outcome", 0, 1)
         regression = Regression(data, encoder, x, splits)
         progress("Modelling the outcome", 1, 1)

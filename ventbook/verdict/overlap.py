@@ -14,7 +14,7 @@ from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.estimators.doubly_robust import Target
 from ventbook.verdict.fit import SURELY, Fit
 
-# %% ../../nbs/source/verdict/overlap.ipynb #0dc9b835
+# %% ../../nbs/source/verdict/overlap.ipynb #078c4454
 _ABSENT = 0.02  # of the action's usual rate; a few miscoded rows must not hide a gap
 _WANTED = 10  # the policy must want it this many times for each time seen, and once more
 _UNLIKELY = 0.002  # below this, a probability from the model is itself a gap
@@ -164,15 +164,15 @@ def find_gaps(fit: Fit, target: Target) -> tuple[list[Gap], Floats]:
         return [], mass
     marked = np.zeros((data.n_actions, len(data)), bool)
     for action, group, conditions in _groups(fit):
-        # Without the policy's whole distribution, the group's missing ratio is all that we know.
+        # Without the policy's whole distribution, we have only what the other actions' ratios lack of 1.
         new = group & ~(marked.any(axis=0) if target.reading is None else marked[action])
+        taken = data.action == action
         if target.reading is None:
-            wanted = -np.expm1(np.minimum(target.log_ratio[new], 60))
+            wanted = 1 - np.exp(np.minimum(target.log_ratio[new], 60)) * ~taken[new]
             sure = wanted.sum() > SURELY * np.linalg.norm(wanted - wanted.sum() / max(new.sum(), 1))
             wanted = np.full(len(wanted), sure * wanted.sum() / max(len(wanted), 1))
         else:
             wanted = target.reading[new, action]
-        taken = data.action == action
         if wanted.sum() < _WANTED * (1 + taken[new].sum()):
             continue
         if target.reading is not None and data.behavior is not None:
