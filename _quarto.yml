@@ -51,8 +51,6 @@ book:
         - nbs/2_estimators/00_weights.ipynb
         - nbs/2_estimators/01_importance.ipynb
         - nbs/2_estimators/02_bootstrap.ipynb
-        - nbs/2_estimators/03_fitted_q.ipynb
-        - nbs/2_estimators/04_doubly_robust.ipynb
     - part: How Q-learning fails
       chapters:
         - nbs/3_q_learning/00_states.ipynb
@@ -76,18 +74,13 @@ book:
         - nbs/5_behavior/05_results.ipynb
         - nbs/5_behavior/06_balance.ipynb
         - nbs/5_behavior/07_cost.ipynb
+        - nbs/07_clinicians.ipynb
     - part: The verdict
       chapters:
-        - nbs/6_verdict/00_likelihood.ipynb
-        - nbs/6_verdict/01_difference.ipynb
-        - nbs/6_verdict/02_interval.ipynb
-        - nbs/6_verdict/03_bench.ipynb
-        - nbs/6_verdict/04_estimated.ipynb
-        - nbs/6_verdict/05_sensitivity.ipynb
-        - nbs/6_verdict/06_planning.ipynb
-        - nbs/6_verdict/07_rules.ipynb
-        - nbs/6_verdict/08_result.ipynb
-        - nbs/6_verdict/09_audit.ipynb
+        - nbs/09_doubly_robust.ipynb
+        - nbs/10_interval.ipynb
+        - nbs/11_coverage.ipynb
+        - nbs/12_verdict.ipynb
     - part: Shaping a policy
       chapters:
         - nbs/7_shaping/00_divergences.ipynb
@@ -121,6 +114,7 @@ book:
         - nbs/guide/07_sources.ipynb
         - nbs/guide/08_benchmarks.ipynb
         - nbs/guide/09_commands.ipynb
+        - nbs/guide/10_files.ipynb
         - reference/api.qmd
         - references.qmd
 quartodoc:

@@ -1,4 +1,4 @@
-"""Time the estimators beside SCOPE-RL's, and the audit on a small and a very large table."""
+"""Time the estimators beside SCOPE-RL's, and the audit on small and very large tables."""
 
 import sys
 import tempfile
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from measuring import row, save, timed
+from measuring import Row, row, save, timed
 from pyarrow import Table
 from pyarrow.csv import write_csv
 from threadpoolctl import threadpool_limits
@@ -24,7 +24,39 @@ def median_seconds(work: Callable[[], object]) -> float:
     return float(np.median(timeit.repeat(work, number=1, repeat=9)))
 
 
+WRITE_COHORT = """
+import sys, ventbook as vb
+from ventbook.simulation.clinicians import best_rule, blend, usual_care
+from ventbook.data.table import decisions
+data = decisions(vb.simulate(int(sys.argv[1])).filter(regex="^(?!behavior)"))
+policy = blend(usual_care, best_rule, 0.1)(data.states, data.previous_action)
+columns = {f"policy_{k}": p for k, p in enumerate(policy.T)}
+data.source.iloc[data.rows].assign(**columns).to_parquet(sys.argv[2], index=False)
+"""
+
+
+def default_audits() -> list[Row]:
+    """The whole command on a table without probabilities, then on ten times the patients."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "cohort.parquet")
+        command = [Path(sys.executable).with_name("ventbook"), "audit", path]
+        timed([sys.executable, "-c", WRITE_COHORT, "7281", path])
+        seconds, peak = timed(command, cpu=True)
+        alone, held = timed([*command, "--behavior-model", "xgboost"], cpu=True)
+        timed([sys.executable, "-c", WRITE_COHORT, "72810", path])
+        longer, higher = timed(command, cpu=True)
+    case, beside = "Default audit of 7,281 patients, probabilities estimated", "XGBoost alone takes"
+    more = "Ten times the patients"
+    return [
+        row(f"{case}: time", seconds, "CPU s", "under 40", f"{beside} {alone:.0f} s"),
+        row(f"{case}: peak memory", peak, "GB", "under 1.5", f"{beside} {held:.1f} GB"),
+        row(f"{more}: time", longer / seconds, "x", "12 or less", f"{longer:.0f} CPU s"),
+        row(f"{more}: peak memory", higher / peak, "x", "12 or less", f"{higher:.1f} GB"),
+    ]
+
+
 def main() -> None:
+    rows = default_audits()
     cohort = decisions(vb.simulate(1457))
     data = cohort.with_policy(
         blend(usual_care, best_rule, 0.1)(cohort.states, cohort.previous_action)
@@ -34,7 +66,6 @@ def main() -> None:
     for who in ("behavior", "policy"):  # full distributions, the larger of the two forms
         table[[f"{who}_{k}" for k in range(5)]] = getattr(data, who)
 
-    rows = []
     with tempfile.TemporaryDirectory() as folder:
         copies = range(-(-10_000_000 // len(table)))
         large = pd.concat(table.assign(episode=table["episode"] + 1457 * k) for k in copies)

@@ -19,7 +19,7 @@ import ventbook as vb
 ROOT = Path(__file__).resolve().parent.parent
 SHOTS = ROOT / "out/screenshots"
 WIDTHS = {"desktop": 1280, "phone": 375}
-PHOTOGRAPHED = ("index", "03_failure", "02_interval", "report")
+PHOTOGRAPHED = ("index", "03_failure", "10_interval", "report")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 

@@ -26,14 +26,15 @@ def row(
     }
 
 
-def timed(command: Sequence[str | Path]) -> tuple[float, float]:
-    """A command's seconds on the clock and its peak memory in GB."""
+def timed(command: Sequence[str | Path], *, cpu: bool = False) -> tuple[float, float]:
+    """A command's seconds, on the clock or of processor time, and its peak memory in GB."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
+    seconds = usage.ru_utime + usage.ru_stime if cpu else time.perf_counter() - start
+    return seconds, usage.ru_maxrss * 1024 / 1e9
 
 
 def save(name: str, rows: list[Row]) -> None:

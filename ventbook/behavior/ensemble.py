@@ -4,6 +4,7 @@
 __all__ = []
 
 # %% ../../nbs/07_clinicians.ipynb #f939352f
+#| code-fold: true
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -41,6 +42,7 @@ def best_blend(log_p: Floats, action: Ints) -> tuple[Floats, float, float]:
     return best.x[:-1], float(best.x[-1] / 10), float(best.fun)
 
 # %% ../../nbs/07_clinicians.ipynb #352a9f2d
+#| code-fold: true
 _TRIAL_ROWS, _MOST_ROWS = 1500, 40_000  # held-out decisions: enough to judge by, and plenty
 # To be kept on, a member must add this much held-out log likelihood: in all, and per decision.
 _WORTH, _WORTH_EACH = 2.0, 0.002

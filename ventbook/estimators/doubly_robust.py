@@ -4,6 +4,7 @@
 __all__ = ['FittedQ']
 
 # %% ../../nbs/09_doubly_robust.ipynb #593fea39
+#| code-fold: true
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -56,7 +57,7 @@ def the_sum(data: Decisions, w: Floats | float, q: Floats, u: Floats, gamma: flo
     errors = data.reward + gamma * np.where(data.last, 0, np.roll(u, -1)) - q
     return Estimate(u[data.starts] + data.per_episode(gamma**data.step * w * errors), data.patient)
 
-# %% ../../nbs/09_doubly_robust.ipynb #6718a9c0
+# %% ../../nbs/09_doubly_robust.ipynb #c09f507b
 def look_ahead(data: Decisions, gamma: float, u: Floats, q: Floats, trace: Floats) -> Floats:
     """The target y of each decision, last step first. Each array may have a column per model."""
     y = (data.reward * np.ones_like(q).T).T
@@ -71,7 +72,8 @@ def to_come(data: Decisions, gamma: float) -> Floats:
     nothing = np.broadcast_to(0.0, len(data))
     return look_ahead(data, gamma, nothing, nothing, nothing + 1)
 
-
+# %% ../../nbs/09_doubly_robust.ipynb #1120fb78
+#| code-fold: true
 def step_means(data: Decisions, values: Floats, splits: Ints) -> Floats:
     """Splits by folds by steps: the mean of a value among the other folds' patients."""
     count, steps, means = int(splits.max()) + 1, int(data.lengths.max()), []
@@ -93,6 +95,7 @@ def held_out(data: Decisions, means: Floats, splits: Ints) -> Floats:
     return np.asarray(sum(m[np.repeat(f, data.lengths), data.step] for m, f in pairs) / len(splits))
 
 # %% ../../nbs/09_doubly_robust.ipynb #6bf6cbbd
+#| code-fold: true
 @dataclass(frozen=True)
 class FittedQ:
     """Each decision's action values, from a model that never saw its patient."""
@@ -103,6 +106,7 @@ class FittedQ:
     fold_values: list[float]  # the same, by each fold's model
 
 # %% ../../nbs/09_doubly_robust.ipynb #733c6fb1
+#| code-fold: true
 _TRACE = 0.8  # how far a target looks past the next state: 0 not at all, 1 to the end
 _MOST_ROUNDS = 30
 

@@ -4,6 +4,7 @@
 __all__ = ['audit']
 
 # %% ../../nbs/12_verdict.ipynb #3425be64
+#| code-fold: true
 from collections.abc import Mapping, Sequence
 from typing import Any
 

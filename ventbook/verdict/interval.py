@@ -4,6 +4,7 @@
 __all__ = ['Interval', 'Evidence']
 
 # %% ../../nbs/10_interval.ipynb #5470e4bf
+#| code-fold: true
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from .fit import SURELY, Evaluation
 from .likelihood import limits_by_likelihood
 
 # %% ../../nbs/10_interval.ipynb #a4fe91ba
+#| code-fold: true
 @dataclass(frozen=True)
 class Interval:
     """An estimate and the ends of its interval."""
@@ -53,6 +55,7 @@ class Guard:
 GUARD = Guard()
 
 # %% ../../nbs/10_interval.ipynb #84951204
+#| code-fold: true
 @dataclass(frozen=True)
 class Evidence:
     """The two intervals, and what was noticed on the way."""
@@ -65,6 +68,7 @@ class Evidence:
     inflation: float  # the factor by which an average episode's ratios exceed 1 beyond chance
 
 # %% ../../nbs/10_interval.ipynb #ce247de1
+#| code-fold: true
 def _within(estimate: float, ends: Floats, limits: Floats) -> Interval:
     """Cut an interval down to the limits, or fall back on them if the two do not meet."""
     low, high = np.clip(ends, *np.sort(limits))
