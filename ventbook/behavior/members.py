@@ -69,7 +69,7 @@ class Memory:
     gain: float  # in log likelihood per decision
     columns: list[str]  # what was remembered, in the order found
 
-# %% ../../nbs/source/behavior/members.ipynb #b89b3fce
+# %% ../../nbs/source/behavior/members.ipynb #6c4169ba
 _MOST_SEARCHED, _MOST_FITTED = 150_000, 300_000  # decisions; more add time, and little accuracy
 _RUNNERS_UP = 10
 _MOST_SEEN = 300  # columns; beyond this, only the linear members get every level of a category
@@ -154,5 +154,6 @@ class Members:
             for model in (self.stepwise, self._search(self.remembered))
         ]
         gain = float(merits[0] - merits[1])  # each term is charged what chance would give it
-        mattered = gain > max(10, 0.001 * len(x))
+        # Two greedy searches can part by a few dozen through luck alone.
+        mattered = gain > max(40, 0.001 * len(x))
         return Memory(mattered, max(gain, 0) / len(x), recalled if mattered else [])

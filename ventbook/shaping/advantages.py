@@ -64,7 +64,7 @@ def decision_scores(
     luck[data.last] = errors[data.last] - _smoother(ending, _ENDING_RIDGE)(errors[data.last])
     return np.column_stack([errors - luck, luck])
 
-# %% ../../nbs/7_shaping/08_advantages.ipynb #1ec39fed
+# %% ../../nbs/7_shaping/08_advantages.ipynb #f9b0238b
 @dataclass(frozen=True)
 class Advantages:
     """Q-values, up to a constant in each state."""
@@ -117,7 +117,7 @@ def regress_scores(
         moments += design.T @ (scores[rows] / noise).astype(np.float32)
     coefficients = noise @ np.array([_shrunk(gram, moment, group) for moment in moments.T])
     np.add.at(weights, column, coefficients[:, None] * contrasts.T[contrast])
-    weights[0] -= center @ weights
+    weights[0] -= np.dot(center, weights)
     return Advantages(bent, knots, weights)
 
 

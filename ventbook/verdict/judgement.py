@@ -32,7 +32,7 @@ from ventbook.verdict.summaries import (
     weight_summaries,
 )
 
-# %% ../../nbs/source/verdict/judgement.ipynb #7fba68fb
+# %% ../../nbs/source/verdict/judgement.ipynb #058151b0
 _ASSUMPTIONS = [
     "The behavior probabilities reflect everything that drove the action and also bears on the outcome.",
     "The policy uses only what was known before each action.",
@@ -85,7 +85,8 @@ def judge(
     evidence, problems, verdict = case.evidence, problems_of(case), verdict_on(case, found)
     summaries = weight_summaries(case, log_w, returns, question.ids)
     others = other_estimates(data, found.model, question)
-    needed = [] if problems else planning(data, evidence, question.gain, question.corrected)
+    needed = planning(data, evidence, question.gain, question.corrected)
+    needed = [] if problems or case.wanting else needed
     if problems:  # the finer cautions would only distract from these, or contradict them
         reasons, advice = (
             [p.reason for p in problems],
@@ -97,7 +98,7 @@ def judge(
             if str(gap) not in "".join(reasons)
         ]
     else:
-        reasons, advice = explain(verdict, evidence, returns, needed)
+        reasons, advice = explain(verdict, case, returns, needed)
         tail = summaries["diagnostics"]["tail_index"]
         warnings = cautions(case, others["estimates"], others["model_check"], tail)
 

@@ -57,7 +57,10 @@ def effective_patients(data: Decisions) -> float:
     with np.errstate(divide="ignore"):
         return effective_size(np.log(data.per_patient(normalized(log_weights(data)))))
 
-# %% ../../nbs/source/verdict/rules.ipynb #7438ef62
+# %% ../../nbs/source/verdict/rules.ipynb #f9cf96b5
+RESTRICT = "Restrict the policy to actions that clinicians use in such patients."
+
+
 @dataclass(frozen=True)
 class Case:
     """What the rules look at."""
@@ -98,6 +101,11 @@ class Case:
         return share < 0.5 and effective_patients(replace(data, behavior_prob=blended)) < MIN_ESS
 
     @property
+    def wanting(self) -> bool:
+        """Whether the records lack enough of what the policy would do to be worth a mention."""
+        return self.unsupported > 0.001
+
+    @property
     def thin(self) -> bool:
         return self.effective < MIN_ESS and self.data.n_patients >= MIN_PATIENTS
 
@@ -116,7 +124,7 @@ BETTER_MODEL = (
     "policy's probabilities to the model: that restores the ESS and hides the advantage."
 )
 
-# %% ../../nbs/source/verdict/rules.ipynb #73ec0d9c
+# %% ../../nbs/source/verdict/rules.ipynb #ed904420
 def _few_patients(case: Case) -> Problem | None:
     if (n := case.data.n_patients) >= MIN_PATIENTS:
         return None
@@ -133,7 +141,7 @@ def _never_taken(case: Case) -> Problem | None:
     return Problem(
         f"In {case.unsupported:.0%} of episodes the policy would take an action that the clinicians never take "
         f"in such patients, so the records cannot say what follows.{where}",
-        "Restrict the policy to actions that clinicians use in such patients.",
+        RESTRICT,
     )
 
 

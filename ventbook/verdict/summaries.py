@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/summaries.ipynb #8164dfa7
+# %% ../../nbs/source/verdict/summaries.ipynb #081ae712
 from dataclasses import asdict
 from typing import Any
 
@@ -24,9 +24,9 @@ from ventbook.verdict.interval import Evidence
 from ventbook.verdict.planning import patients_needed
 from ventbook.verdict.question import Question
 from ventbook.verdict.result import with_interval
-from ventbook.verdict.rules import Case
+from ventbook.verdict.rules import RESTRICT, Case
 
-# %% ../../nbs/source/verdict/summaries.ipynb #2f66d394
+# %% ../../nbs/source/verdict/summaries.ipynb #6522ae81
 def weight_summaries(case: Case, log_w: Floats, returns: Floats, ids: bool) -> dict[str, Any]:
     """The audit's `steps`, `weights`, `influential` and `diagnostics`."""
     data = case.data
@@ -102,7 +102,7 @@ def cautions(
 ) -> list[str]:
     """What is worth knowing about an evaluation that stands."""
     found, value = [], case.evidence.value
-    if case.unsupported > 0.001:
+    if case.wanting:
         shown = (
             "; ".join(map(str, case.gaps[:3]))
             or "it takes an action that the clinicians never take"
@@ -154,9 +154,10 @@ def planning(
 
 
 def explain(
-    verdict: str, evidence: Evidence, returns: Floats, needed: list[dict[str, float]]
+    verdict: str, case: Case, returns: Floats, needed: list[dict[str, float]]
 ) -> tuple[list[str], list[str]]:
     """Reasons and advice, for an evaluation without problems."""
+    evidence, n = case.evidence, case.data.n_patients
     side = {"better": "lies above", "worse": "lies below", "inconclusive": "holds"}[verdict]
     reasons = [f"The interval for the advantage, {with_interval(evidence.advantage)}, {side} zero."]
     if verdict != "inconclusive":
@@ -167,9 +168,15 @@ def explain(
         return [*reasons, "Every episode has the same return."], [
             "Check the rewards, or give --return-range if other returns are possible."
         ]
+    if case.wanting:
+        return reasons, [f"{RESTRICT} More patients would not narrow the allowance for the others."]
     if not needed:
         return [*reasons, "The policy acts just as the clinicians did."], []
-    plan = needed[len(needed) // 2]
+    plan = [needed[0], *(each for each in needed[:2] if each["patients"] > n)][-1]
+    if plan["patients"] <= n:
+        return reasons, [
+            f"Report the interval. By its standard error, this cohort was large enough to find a gain of {plan['gain']:.3g}."
+        ]
     return reasons, [
         f"Finding a gain of {plan['gain']:.3g} with a policy like this takes about {plan['patients']:,} patients."
     ]
