@@ -18,7 +18,7 @@ from ..verdict.result import Audit
 if TYPE_CHECKING:
     from ventbook.shaping.judging import Sweep
 
-# %% ../../nbs/source/shaping/result.ipynb #8b2fa322
+# %% ../../nbs/source/shaping/result.ipynb #a6ea237c
 @dataclass(frozen=True, repr=False)
 class Shaped:
     """A shaped policy, and the held-out audit of the procedure that made it."""
@@ -49,7 +49,7 @@ class Shaped:
             )
         if self.truth:
             notes.append(
-                f"Its true advantage on the simulator is {self.truth.advantage:+.2f} (Monte Carlo error "
+                f"The saved policy's true advantage on the simulator is {self.truth.advantage:+.2f} (Monte Carlo error "
                 f"{self.truth.advantage_error:.2f}), or {100 * self.truth.survival_gain:+.1f} points of survival."
             )
         return notes
