@@ -3,10 +3,12 @@
 # %% auto #0
 __all__ = ['audit']
 
-# %% ../../nbs/12_verdict.ipynb #3425be64
+# %% ../../nbs/12_verdict.ipynb #73b1986c
 #| code-fold: true
 from collections.abc import Mapping, Sequence
 from typing import Any
+
+from threadpoolctl import threadpool_limits
 
 from ..behavior.selection import DEFAULT_RULE
 from ..core.progress import Progress, silent
@@ -19,7 +21,7 @@ from .judgement import judge
 from .question import Question, check_range, source_of, with_policy
 from .result import Audit
 
-# %% ../../nbs/12_verdict.ipynb #3c187450
+# %% ../../nbs/12_verdict.ipynb #e54b0077
 def audit(
     table: Source | Decisions,
     gamma: float = GAMMA,
@@ -83,12 +85,15 @@ def audit(
     question = Question(gamma, seed, level, comparisons, return_range, gain, models, ids)
     data = with_policy(decisions(table, columns=columns, features=features, drop=drop), policy)
     check_range(data.returns(gamma), return_range)
-    # Fit
-    source = source_of(data, estimated_by)
-    fit = fit_table(
-        data, seed, model=behavior_model, select=select, estimated_by=source, progress=progress
-    )
-    # Estimate
-    found = evaluate(fit, Target.of(fit.data), gamma)
-    # Judge
-    return judge(fit, found, question, trained_on=getattr(policy, "trained_on", lambda _: 0)(data))
+    with threadpool_limits(1, "blas"):  # the products are small, and more threads only spin
+        # Fit
+        source = source_of(data, estimated_by)
+        fit = fit_table(
+            data, seed, model=behavior_model, select=select, estimated_by=source, progress=progress
+        )
+        # Estimate
+        found = evaluate(fit, Target.of(fit.data), gamma)
+        # Judge
+        return judge(
+            fit, found, question, trained_on=getattr(policy, "trained_on", lambda _: 0)(data)
+        )
