@@ -64,7 +64,7 @@ def decision_scores(
     luck[data.last] = errors[data.last] - _smoother(ending, _ENDING_RIDGE)(errors[data.last])
     return np.column_stack([errors - luck, luck])
 
-# %% ../../nbs/7_shaping/08_advantages.ipynb #f9b0238b
+# %% ../../nbs/7_shaping/08_advantages.ipynb #41e339c9
 @dataclass(frozen=True)
 class Advantages:
     """Q-values, up to a constant in each state."""
@@ -112,12 +112,13 @@ def regress_scores(
     gram, moments = np.zeros((len(group), len(group))), np.zeros((len(group), scores.shape[1]))
     for start in range(0, len(x), 4096):  # in blocks, so that the design is never held whole
         rows = slice(start, start + 4096)
-        design = departure[rows].take(contrast, axis=1) * basis[rows].take(column, axis=1)
+        design: Matrix = departure[rows].take(contrast, axis=1)
+        design *= basis[rows].take(column, axis=1)
         gram += design.T @ design
         moments += design.T @ (scores[rows] / noise).astype(np.float32)
     coefficients = noise @ np.array([_shrunk(gram, moment, group) for moment in moments.T])
     np.add.at(weights, column, coefficients[:, None] * contrasts.T[contrast])
-    weights[0] -= np.dot(center, weights)
+    weights[0] -= center @ weights
     return Advantages(bent, knots, weights)
 
 
