@@ -112,7 +112,7 @@ def regress_scores(
     gram, moments = np.zeros((len(group), len(group))), np.zeros((len(group), scores.shape[1]))
     for start in range(0, len(x), 4096):  # in blocks, so that the design is never held whole
         rows = slice(start, start + 4096)
-        design: Matrix = departure[rows].take(contrast, axis=1)
+        design = np.asarray(departure[rows].take(contrast, axis=1))
         design *= basis[rows].take(column, axis=1)
         gram += design.T @ design
         moments += design.T @ (scores[rows] / noise).astype(np.float32)
