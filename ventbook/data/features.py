@@ -6,6 +6,7 @@ __all__ = ['Matrix', 'Encoder']
 # %% ../../nbs/source/data/features.ipynb #0ea75872
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,12 +19,14 @@ from .history import SUMMARIES, summary, with_past
 from .reader import where
 from .splits import thinned
 from .table import Decisions, Floats, Ints
+from .windows import WINDOWS, telling_windows, window
 
 # %% ../../nbs/source/data/features.ipynb #72a75687
 Matrix = NDArray[np.float32]
 _FEW_LEVELS = 30  # up to here every level gets a column; beyond, only those that patients share
 _MOST_LEVELS = 1200  # columns, over all categories; the commonest levels get them
 _MOST_HISTORY = 240  # columns; a wider table keeps those most related to the action
+_MOST_SEARCHED, _MOST_WINDOWS = 40, 24  # columns whose windows are tried, and windows kept
 _ACTION = -1  # in `Encoder.history`, the column of earlier actions as numbers
 
 # %% ../../nbs/source/data/features.ipynb #a97a8748
@@ -156,6 +159,25 @@ class Encoder:
                 found.append((relevance, kind, j, float(column.mean()), scale))
         found.sort(key=lambda row: -row[0])
         self.history.extend(row[1:] for row in found[:_MOST_HISTORY])
+        windows = list(islice(self._windows(data, surprises), _MOST_WINDOWS))
+        self.history[_MOST_HISTORY - len(windows) :] = windows
+
+    def _windows(
+        self, data: Decisions, surprises: Floats
+    ) -> Iterator[tuple[str, int, float, float]]:
+        """The stretches of a stay that add to the summaries, in the columns that matter most."""
+        x = self(data)
+        flags = self.present - self.n_previous  # earlier actions are tried as one column of numbers
+        sources = {j: None for kind, j, *_ in self.history if kind in SUMMARIES and j < flags}
+        columns = {
+            j: self._past_values(x, j, data.previous_action)
+            for j in islice(sources, _MOST_SEARCHED)
+        }
+        now = [np.nan_to_num(values) for values in columns.values()]
+        known = [*now, *map(np.abs, now), *x[:, flags:].T]
+        for kind, j in telling_windows(columns, data.step, known, surprises):
+            column = window(kind, columns[j], data.step)
+            yield kind, j, float(column.mean()), float(column.std())
 
     def _past_values(self, x: Matrix, j: int, previous_action: Ints) -> Floats:
         """The column that a summary is made from, with NaN for its gaps."""
@@ -182,7 +204,7 @@ class Encoder:
         levels = [f"{name} = {level}" for name, among in self.levels.items() for level in among]
         previous = [f"previous action {k}" for k in range(self.n_previous)]
         now = [*self.numeric, *(f"{name} missing" for name in self.gaps), *levels, *previous]
-        words = SUMMARIES | {"step": "step", "start": "first step"}
+        words = SUMMARIES | WINDOWS | {"step": "step", "start": "first step"}
         return now + [words[kind].format([*now, "action"][j]) for kind, j, *_ in self.history]
 
     def transform(self, states: pd.DataFrame, previous_action: Ints) -> Matrix:
@@ -218,10 +240,11 @@ class Encoder:
         for k in range(self.n_previous):
             x[:, first + k] = previous_action == k
         for j, (kind, of, mean, scale) in enumerate(self.history, start=first + self.n_previous):
-            if kind in SUMMARIES:
-                column = summary(kind, self._past_values(x, of, previous_action), step)
-            else:
+            if kind in ("step", "start"):
                 column = (step if kind == "step" else step == 0).astype(float)
+            else:
+                values = self._past_values(x, of, previous_action)
+                column = (window if kind in WINDOWS else summary)(kind, values, step)
             x[:, j] = ((column - mean) / scale).clip(-8, 8)
         return x
 
