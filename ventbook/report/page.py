@@ -50,6 +50,7 @@ def picture(
     """Call `draw(ax)` on fresh axes in the book's look, and keep the image."""
     import matplotlib
     from matplotlib.figure import Figure
+    from matplotlib.ticker import AutoLocator, LogLocator
 
     # A dollar sign in a user's column name is not TeX, and nor, then, are tick labels.
     with matplotlib.rc_context(style() | {"text.parse_math": False}):
@@ -58,6 +59,10 @@ def picture(
         for ax in figure.axes:
             for axis in (ax.xaxis, ax.yaxis):
                 if axis.get_scale() == "log":
+                    low, high = sorted(axis.get_view_interval())
+                    if high < 100 * low:  # powers of ten alone could leave it without a number
+                        steps = LogLocator(subs=(1, 2, 5))
+                        axis.set_major_locator(AutoLocator() if high < 10 * low else steps)
                     axis.set_major_formatter("{x:g}")
                     axis.set_minor_formatter("")
         image = io.BytesIO()
