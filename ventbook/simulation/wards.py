@@ -23,6 +23,16 @@ def _nonlinear(seen: Floats, variant: int) -> Floats:
     return np.asarray(0.6 * a * b + 1.5 * ((c > 0) & (a > -0.5)) - 0.6)
 
 
+def _window(seen: Floats, variant: int) -> Floats:
+    sign = seen[:, :, 0]
+    recalled = sign[:4].max(axis=0) - 0.6, sign[:3][-1], sign[-4:][0]
+    return np.asarray(recalled[variant % 3])
+
+
+def _crisis(seen: Floats, _: int) -> Floats:
+    return np.asarray(seen[seen[:, :, 0].argmax(axis=0), np.arange(seen.shape[1]), 1])
+
+
 # From the signs so far (steps by patients by signs) and the ward's variant, to the cue.
 CUES: dict[str, Callable[[Floats, int], Floats]] = {
     "indication": lambda seen, _: 1.3 * seen[-1, :, 0] + 0.6 * seen[-1, :, 1],
@@ -30,13 +40,20 @@ CUES: dict[str, Callable[[Floats, int], Floats]] = {
     "trend": lambda seen, _: 1.2 * (seen[-1, :, 0] - seen[-min(len(seen), 2), :, 0]),
     "total": lambda seen, variant: 0.3 * seen[:, :, variant % 2].sum(axis=0),
     "nonlinear": _nonlinear,
-    # None of the summaries that the models are given: a memory that fades, and saturates.
+    "window": _window,
+    # No column that the models are given holds these two.
     "fading": lambda seen, _: (
         1.5 * np.tanh(0.5 * 0.7 ** np.arange(len(seen))[::-1] @ seen[:, :, 0])
     ),
+    "crisis": _crisis,
 }
 # The push toward higher doses, and how much less of the cue is heeded, for stays of 6 decisions.
-POLICIES = {"ignores": (0.0, 0.35), "lower": (-0.4, 0.0), "tailored": (0.0, 0.0)}
+POLICIES = {
+    "ignores": (0.0, 0.35),
+    "lower": (-0.4, 0.0),
+    "tailored": (0.0, 0.0),
+    "blind": (0.0, 1.0),
+}
 
 
 @dataclass(frozen=True)
