@@ -4,7 +4,8 @@
 __all__ = []
 
 # %% ../../nbs/source/data/windows.ipynb #81a1fd5e
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import reduce
 
 import numpy as np
 
@@ -19,6 +20,12 @@ WINDOWS = {
     for end, edge in (("first", "latest"), ("last", "earliest"))
     for how in (edge, "mean", "highest", "lowest")
 }
+# Of the value kept so far and one from a row further back, which to keep.
+_KEEP: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "earliest": lambda kept, earlier: np.where(np.isnan(earlier), kept, earlier),
+    "highest": np.fmax,
+    "lowest": np.fmin,
+}
 
 
 def window(kind: str, values: Floats, step: Ints) -> Floats:
@@ -26,20 +33,14 @@ def window(kind: str, values: Floats, step: Ints) -> Floats:
     how, end, span = kind.split()
     if end == "first":
         return summary(how, np.where(step < int(span), values, np.nan), step)
-    found, count = values, ~np.isnan(values) * 1.0
-    for back in range(1, int(span)):
-        earlier = np.where(step >= back, np.roll(values, back), np.nan)
-        known = ~np.isnan(earlier)
-        if how == "mean":
-            found, count = (
-                np.where(count > 0, found, 0) + np.where(known, earlier, 0),
-                count + known,
-            )
-        elif how == "earliest":
-            found = np.where(known, earlier, found)
-        else:
-            found = (np.fmax if how == "highest" else np.fmin)(found, earlier)
-    return np.asarray(np.nan_to_num(found) / np.maximum(count, 1))
+    rows = (np.where(step >= back, np.roll(values, back), np.nan) for back in range(int(span)))
+    if how != "mean":
+        return np.asarray(np.nan_to_num(reduce(_KEEP[how], rows)))
+    total, count = np.zeros((2, len(step)))
+    for row in rows:
+        total += np.nan_to_num(row)
+        count += ~np.isnan(row)
+    return np.asarray(total / np.maximum(count, 1))
 
 # %% ../../nbs/source/data/windows.ipynb #d7402340
 _TELLING = 30.0  # a score that chance reaches once in 20 million tries
