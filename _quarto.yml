@@ -80,7 +80,8 @@ book:
         - nbs/09_doubly_robust.ipynb
         - nbs/10_interval.ipynb
         - nbs/11_coverage.ipynb
-        - nbs/12_verdict.ipynb
+        - nbs/12_questions.ipynb
+        - nbs/13_verdict.ipynb
     - part: Shaping a policy
       chapters:
         - nbs/7_shaping/00_divergences.ipynb

@@ -139,7 +139,7 @@ def fitted_q(
 def surprises(data: "Decisions", gamma: float = 0.99, *, features: bool = False) -> "Floats":
     """For each decision, the discounted rewards from there on, less a cross-fitted baseline."""
     from ventbook.estimators.doubly_robust import to_come
-    from ventbook.verdict.fit import usual_values
+    from ventbook.verdict.evaluation import usual_values
 
     guess = usual_values(_fit(data, features), gamma)
     surprise: Floats = float(gamma) ** data.step * (to_come(data, gamma) - guess)
@@ -159,7 +159,7 @@ def differences(data: "Decisions", running: "Floats", surprise: "Floats") -> Dif
     """Combine the running log weights with the surprises."""
     import numpy as np
 
-    from ventbook.verdict.fit import changes_of, typical_variance
+    from ventbook.verdict.evaluation import changes_of, typical_variance
 
     w = np.exp(np.minimum(running, 60))
     terms = data.per_episode(changes_of(data, w) * surprise)
@@ -189,7 +189,7 @@ def likelihood_limits(
 def ratio_drift(data: "Decisions") -> tuple[float, bool]:
     """The mean ratio, if it is above 1, and whether chance could not explain that."""
     from ventbook.estimators.weights import log_ratios
-    from ventbook.verdict.fit import drift_of
+    from ventbook.verdict.evaluation import drift_of
 
     return drift_of(data, log_ratios(data))
 
@@ -206,7 +206,7 @@ def weigh_evidence(
 ) -> "Evidence":
     """The default intervals for the value and the advantage."""
     from ventbook.estimators.doubly_robust import Target, to_come
-    from ventbook.verdict.fit import evaluate
+    from ventbook.verdict.evaluation import evaluate
     from ventbook.verdict.interval import weigh
 
     target, guess = Target.of(data), None

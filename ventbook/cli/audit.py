@@ -10,12 +10,19 @@ from typing import Annotated
 import typer
 
 from ventbook.cli.console import (
+    BehaviorModel,
+    Censored,
     Col,
+    Continuous,
     Drop,
+    Estimated,
     Features,
     Gamma,
     Json,
+    Nudged,
+    Odds,
     Report,
+    ReturnRange,
     Seed,
     Select,
     emit,
@@ -27,16 +34,14 @@ from ..core.files import check_not_input, check_writable, write_text
 # %% ../../nbs/source/cli/audit.ipynb #e882a41d
 def audit(
     source: Annotated[
-        Path, typer.Argument(help="A decision table; or, with --policy, a hospital folder.")
+        Path,
+        typer.Argument(help="A decision table; or, with --policy or a rule, a hospital folder."),
     ],
     policy: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A policy saved by shape or study.")
     ] = None,
     gamma: Gamma = 0.99,
-    return_range: Annotated[
-        tuple[float, float] | None,
-        typer.Option(metavar="LOW HIGH", help="The possible returns; by default those observed."),
-    ] = None,
+    return_range: ReturnRange = None,
     out: Report = None,
     level: Annotated[float, typer.Option(help="The level of the intervals.")] = 0.95,
     comparisons: Annotated[
@@ -45,19 +50,9 @@ def audit(
     gain: Annotated[
         float | None, typer.Option(help="Work out the patients needed to find this advantage.")
     ] = None,
-    behavior_model: Annotated[
-        str,
-        typer.Option(
-            help="If probabilities must be estimated: auto (a blend), logistic, xgboost, forest or mlp."
-        ),
-    ] = "auto",
+    behavior_model: BehaviorModel = "auto",
     select: Select = "log_loss",
-    estimated: Annotated[
-        bool,
-        typer.Option(
-            "--estimated", help="The table's behavior probabilities are your own estimates."
-        ),
-    ] = False,
+    estimated: Estimated = False,
     models: Annotated[
         bool, typer.Option(help="List FQE, DR and WDR where the table allows.")
     ] = True,
@@ -67,6 +62,25 @@ def audit(
     drop: Drop = None,
     seed: Seed = 0,
     as_json: Json = False,
+    odds: Odds = 2.0,
+    nudge: Nudged = True,
+    cap: Annotated[
+        float | None, typer.Option(metavar="A", help="A rule: nothing above this action.")
+    ] = None,
+    floor: Annotated[
+        float | None, typer.Option(metavar="A", help="A rule: nothing below this action.")
+    ] = None,
+    shift: Annotated[
+        float | None, typer.Option(metavar="D", help="A rule: add this to the clinicians' action.")
+    ] = None,
+    when: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CONDITION", help='Apply the rule only where, say, "ph > 7.25". Repeatable.'
+        ),
+    ] = None,
+    continuous: Continuous = False,
+    censored: Censored = None,
 ) -> None:
     """Say whether a policy is better, worse, inconclusive or unreliable."""
     from dataclasses import replace
@@ -74,17 +88,23 @@ def audit(
     from ventbook.shaping.policy import load_policy
     from ventbook.study.sources import load_source, source_warnings
     from ventbook.verdict import audit as verdict
+    from ventbook.verdict.modify import Modify
 
     if out:
         check_not_input(check_writable(out), source)
     saved = load_policy(policy) if policy else None
+    ruled = when or (cap, floor, shift) != (None, None, None)
+    rule = Modify(cap=cap, floor=floor, shift=shift, when=when or ()) if ruled else None
+    reading = {"censored": censored, "continuous": continuous, **table_options(col, features, drop)}
     with progress_bars() as progress:
-        data = load_source(source, progress=progress, **table_options(col, features, drop))
+        data = load_source(source, progress=progress, **reading)
         result = verdict.audit(
             data,
             gamma,
             seed,
             policy=saved,
+            modify=rule,
+            odds=odds if nudge else None,
             return_range=return_range,
             level=level,
             comparisons=comparisons,

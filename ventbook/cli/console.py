@@ -109,3 +109,38 @@ def progress_bars() -> Iterator[Progress]:
             display.update(tasks[stage], completed=done, total=total)
 
         yield report
+
+# %% ../../nbs/source/cli/console.ipynb #d9a475f7
+Odds = Annotated[
+    float,
+    typer.Option(help="The nudge: the factor on the clinicians' odds of following the policy."),
+]
+Nudged = Annotated[
+    bool, typer.Option("--nudge/--no-nudge", help="Also judge following the policy more often.")
+]
+Continuous = Annotated[
+    bool,
+    typer.Option(
+        "--continuous", help="The action is a dose, in its own units, and the rule shifts it."
+    ),
+]
+Censored = Annotated[
+    str | None,
+    typer.Option(
+        metavar="COLUMN", help="True on the last row seen of an episode whose outcome is unknown."
+    ),
+]
+ReturnRange = Annotated[
+    tuple[float, float] | None,
+    typer.Option(metavar="LOW HIGH", help="The possible returns; by default those observed."),
+]
+BehaviorModel = Annotated[
+    str,
+    typer.Option(
+        help="If probabilities must be estimated: auto (a blend), logistic, xgboost, forest or mlp."
+    ),
+]
+Estimated = Annotated[
+    bool,
+    typer.Option("--estimated", help="The table's behavior probabilities are your own estimates."),
+]

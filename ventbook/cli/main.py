@@ -14,6 +14,7 @@ import ventbook
 from .audit import audit
 from .behavior import behavior
 from .cohort import cohort
+from .compare import compare
 from .kernel import kernel
 from .shape import shape
 from .simulate import simulate
@@ -32,6 +33,7 @@ _app.command()(simulate)
 _app.command()(cohort)
 _app.command()(behavior)
 _app.command()(audit)
+_app.command()(compare)
 _app.command()(shape)
 _app.command()(kernel)
 

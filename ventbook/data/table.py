@@ -57,6 +57,9 @@ class Decisions:
     vouched: bool = False  # the user named the features, and so says that they were known in time
     ids: tuple[str, ...] = ()  # columns kept out of the features because they are labels
     notes: tuple[str, ...] = ()  # what was assumed in reading the table
+    lost: Bools | None = None  # whether each decision is the last seen of a censored episode
+    dose: Floats | None = None  # a continuous action; `action` is then the nearest of the `knots`
+    knots: Floats | None = None  # evenly spaced doses, between which models draw straight lines
 
     def __len__(self) -> int:
         return len(self.step)
@@ -92,6 +95,11 @@ class Decisions:
         return np.asarray(np.roll(self.step == 0, -1))
 
     @cached_property
+    def followed(self) -> Bools:
+        """Whether each episode's outcome is known."""
+        return np.ones(self.n_episodes, bool) if self.lost is None else ~self.lost[self.last]
+
+    @cached_property
     def previous_action(self) -> Ints:
         """The action one step earlier, and -1 at an episode's start."""
         return np.where(self.step == 0, -1, np.roll(self.action, 1))
@@ -116,7 +124,18 @@ class Decisions:
 
     def logged(self, per_action: Floats) -> Floats:
         """From an array of decisions by actions, the entries of the logged actions."""
+        if self.dose is not None:
+            return np.asarray((per_action * self.taken()).sum(axis=1))
         return per_action[np.arange(len(self)), self.action]
+
+    def taken(self, instead: Floats | Ints | None = None) -> Floats:
+        """Decisions by actions: 1 for the logged action, or for another. A dose is split between knots."""
+        if self.dose is None or self.knots is None:
+            return np.eye(self.n_actions)[self.action if instead is None else instead.astype(int)]
+        place = ((self.dose if instead is None else instead) - self.knots[0]) / np.ptp(self.knots)
+        place = place.clip(-0.5, 1.5) * (self.n_actions - 1)
+        left, unit = place.astype(int).clip(0, self.n_actions - 2), np.eye(self.n_actions)
+        return np.asarray(unit[left] + (place - left)[:, None] * (unit[left + 1] - unit[left]))
 
     def with_policy(self, probabilities: Floats) -> "Decisions":
         """The same decisions, with this distribution as the policy under evaluation."""
@@ -138,6 +157,8 @@ class Decisions:
             "policy_prob",
             "behavior",
             "policy",
+            "lost",
+            "dose",
         )
         cut: dict[str, Any] = {n: v[keep] for n in arrays if (v := getattr(self, n)) is not None}
         return replace(self, patient=pd.factorize(self.patient[episodes])[0], **cut)
@@ -172,7 +193,11 @@ def numbers(table: pd.DataFrame, column: str, optional: Bools | None = None) -> 
     if raw.dtype.kind == "O":  # one stray word keeps decimal commas unread: blame the word
         words = bad & ~raw.astype(str).str.fullmatch(r"-?\d+,\d+").to_numpy(bool, na_value=False)
         bad = words if words.any() else bad
-    _refuse(table, bad, column, "It must be a finite number.")
+    unknown = column == "reward" and raw.isna().to_numpy()[bad.argmax()]
+    hint = " If the outcome is unknown, flag the episode and use `audit --censored`." * bool(
+        unknown
+    )
+    _refuse(table, bad, column, f"It must be a finite number.{hint}")
     _refuse(table, np.abs(values) > 1e15, column, "That is past the limit of 1e15; rescale it.")
     return values
 
@@ -180,7 +205,8 @@ def numbers(table: pd.DataFrame, column: str, optional: Bools | None = None) -> 
 def _counts(table: pd.DataFrame, column: str, limit: int, optional: Bools | None = None) -> Ints:
     values = numbers(table, column, optional)
     bad = (values < 0) | (values >= limit) | (values != values.round())
-    _refuse(table, bad, column, f"It must be a whole number from 0 to {limit - 1:,}.")
+    dose = " If it is a dose, audit a shift of it with --continuous." * (column == "action")
+    _refuse(table, bad, column, f"It must be a whole number from 0 to {limit - 1:,}.{dose}")
     return values.astype(np.int64)
 
 

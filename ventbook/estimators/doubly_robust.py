@@ -20,11 +20,14 @@ class Target:
 
     log_ratio: Floats  # for each decision
     reading: Floats | None  # decisions by actions: U = (reading * Q).sum(). None if it is unknown
+    data: Decisions  # with the policy's probabilities, for the diagnostics
+    bounded: bool = False  # whether it only reweighs what clinicians do, and so needs no overlap
+    doses: Floats | None = None  # what it would give, where the action is a dose
 
     @classmethod
     def of(cls, data: Decisions) -> "Target":
         """The fixed probabilities that the decisions carry."""
-        return cls(log_ratios(data), data.policy)
+        return cls(log_ratios(data), data.policy, data)
 
 # %% ../../nbs/09_doubly_robust.ipynb #2453b395
 @dataclass(frozen=True)
@@ -77,10 +80,11 @@ def to_come(data: Decisions, gamma: float) -> Floats:
 def step_means(data: Decisions, values: Floats, splits: Ints) -> Floats:
     """Splits by folds by steps: the mean of a value among the other folds' patients."""
     count, steps, means = int(splits.max()) + 1, int(data.lengths.max()), []
+    known = np.repeat(data.followed, data.lengths)
     for fold in splits:
         cell = np.repeat(fold, data.lengths) * steps + data.step
         sums, sizes = (
-            np.bincount(cell, w, count * steps).reshape(count, -1) for w in (values, None)
+            np.bincount(cell, w, count * steps).reshape(count, -1) for w in (values * known, known)
         )
         sums, sizes = sums.sum(axis=0) - sums, sizes.sum(axis=0) - sizes
         # Where nobody else stayed so long, the last step that somebody reached stands in.
@@ -111,34 +115,52 @@ _TRACE = 0.8  # how far a target looks past the next state: 0 not at all, 1 to t
 _MOST_ROUNDS = 30
 
 
-def fit_q(regression: Regression, target: Target, data: Decisions, gamma: float) -> FittedQ:
-    """Fitted Q-evaluation, on the rewards of `data`. Without a reading, of the clinicians."""
-    sample = replace(regression.sample, reward=data.reward[regression.rows])
-    returns = to_come(data, gamma)
-    means, scale = step_means(data, returns, regression.splits), returns.std() or 1.0
-    level = means.reshape(-1, means.shape[2]).T[sample.step]  # the regression adds to this
-    low, high = returns.min() - 0.1 * np.ptp(returns), returns.max() + 0.1 * np.ptp(returns)
+class Groundwork:
+    """The first round, which judges the clinicians and sets the penalties. All policies share it."""
 
-    solve, y = regression.solver(), returns[regression.rows, None]
-    trace, value = np.full(len(sample), _TRACE), np.inf
+    def __init__(self, regression: Regression, data: Decisions, gamma: float) -> None:
+        self.sample = sample = replace(regression.sample, reward=data.reward[regression.rows])
+        returns, followed = to_come(data, gamma), data.followed[data.episode]
+        self.means, seen = step_means(data, returns, regression.splits), returns[followed]
+        self.level = self.means.reshape(-1, self.means.shape[2]).T[sample.step]  # Q adds to this
+        self.scale = seen.std() or 1.0
+        self.limits = seen.min() - 0.1 * np.ptp(seen), seen.max() + 0.1 * np.ptp(seen)
+        self.trace = np.where(
+            regression.known, _TRACE, 0.0
+        )  # a target cannot follow a patient who was lost
+
+        excess = (returns[regression.rows, None] - self.level) * followed[regression.rows, None]
+        q = self.level + self.scale * (regression.design @ regression.solver()(excess / self.scale))
+        self.y = look_ahead(sample, gamma, q.clip(*self.limits), q, self.trace)
+        self.solve = regression.solver((self.y - self.level).mean(axis=1))
+
+
+def fit_q(
+    regression: Regression,
+    target: Target,
+    data: Decisions,
+    gamma: float,
+    start: Groundwork | None = None,
+) -> FittedQ:
+    """Fitted Q-evaluation, on the rewards of `data`. Without a reading, of the clinicians."""
+    start = start or Groundwork(regression, data, gamma)
+    sample, level, scale, (low, high) = start.sample, start.level, start.scale, start.limits
+    y, trace, value = start.y, start.trace, np.inf
     if target.reading is not None:
         departure = regression.departure(target.reading)
-        trace *= np.exp(np.minimum(target.log_ratio[regression.rows], 0))
-    for done in range(_MOST_ROUNDS):
-        coefficients = solve((y - level) / scale)
+        trace = trace * np.exp(np.minimum(target.log_ratio[regression.rows], 0))
+    for done in range(1, _MOST_ROUNDS):
+        coefficients = start.solve((y - level) / scale)
         q = u = level + scale * (regression.design @ coefficients)
-        if target.reading is not None and done:
+        if target.reading is not None:
             u = q + scale * (departure @ coefficients[regression.width :])
         before, value = value, u[sample.starts].mean()
         if done > 2 and abs(value - before) < 1e-3 * scale:
             break
-        # Until the penalties are set, judge the clinicians: their targets are the same for all.
-        y = look_ahead(sample, gamma, u.clip(low, high), q, trace if done else 0 * trace + _TRACE)
-        if not done:
-            solve = regression.solver((y - level).mean(axis=1))
+        y = look_ahead(sample, gamma, u.clip(low, high), q, trace)
 
-    q = scale * regression.predict(coefficients) + held_out(data, means, regression.splits)[:, None]
-    q = q.clip(low, high)
+    q = held_out(data, start.means, regression.splits)[:, None]
+    q = (q + scale * regression.predict(coefficients)).clip(low, high)
     shares = np.bincount(data.action, minlength=data.n_actions) / len(data)
     v = (q * next(p for p in (target.reading, data.behavior, shares) if p is not None)).sum(axis=1)
     values = u[sample.starts, : regression.count].mean(axis=0)

@@ -118,11 +118,14 @@ class Regression:
             self.design[start : start + _BLOCK, : self.width] = self.basis(
                 self.rows[start : start + _BLOCK]
             )
-        self._effects(np.eye(data.n_actions)[self.sample.action], self.design[:, self.width :])
+        self._effects(self.sample.taken(), self.design[:, self.width :])
         fold = splits[:, data.episode[self.rows]]
         self.trains = np.array([f != k for f in fold for k in range(self.count)], np.float32).T
         self.total = np.zeros((self.design.shape[1],) * 2)
-        self.parts = [self._gram(np.flatnonzero(held)) for held in self.trains.T == 0]
+        # Nothing is known of what follows the last decision of a patient who was lost.
+        self.known = np.ones(len(self.rows), bool) if data.lost is None else ~data.lost[self.rows]
+        self.parts = [self._gram(np.flatnonzero(held & self.known)) for held in self.trains.T == 0]
+        self.trains *= self.known[:, None]
         self.total = np.sum(self.parts[: self.count], axis=0, dtype=float)
 
     def _gram(self, rows: Ints) -> Matrix:
@@ -139,7 +142,7 @@ class Regression:
 
     def departure(self, reading: Floats) -> Matrix:
         """The columns by which a policy's reading of Q differs from Q at the logged action."""
-        apart = reading[self.rows] - np.eye(self.data.n_actions)[self.sample.action]
+        apart = reading[self.rows] - self.sample.taken()
         return self._effects(apart, np.empty((len(apart), len(self.column)), np.float32))
 
     def solver(self, target: Floats | None = None) -> "Solver":
@@ -147,7 +150,9 @@ class Regression:
         kinds, penalty = self.basis.kinds, np.full(len(self.total), 100.0)
         if target is not None:
             group = np.r_[kinds, 9 * (1 + self.contrast.clip(max=2)) + kinds[self.column]]
-            moment = (target / (target.std() or 1)).astype(np.float32) @ self.design
+            moment = (self.known * target / (target[self.known].std() or 1)).astype(
+                np.float32
+            ) @ self.design
             group = np.unique(group, return_inverse=True)[1]
             penalty = evidence_penalties(self.total, moment.astype(float), group, rounds=6)
             # Whatever is shrunk out of the shared part is left to confound, so shrink it less.

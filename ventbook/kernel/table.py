@@ -97,7 +97,8 @@ def _refuse_stays(table: pd.DataFrame) -> None:
     if sign:
         raise InputError(
             f"{table.attrs['source']}: {sign}, and the kernel estimate judges one decision at a time. "
-            "For whole stays, cut the dose into bins and use `ventbook audit`. If each row's reward "
+            "For whole stays, use `ventbook audit --continuous --shift D` to judge a shift of the dose, "
+            "or cut it into bins and use `ventbook audit` for any other policy. If each row's reward "
             "follows from that row's dose alone, use --drop step, and name the stay `patient`."
         )
 

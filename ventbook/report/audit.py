@@ -14,6 +14,7 @@ from ..behavior.comparison import plot_calibration
 from ..core.style import CLINICIANS, POLICY, TRUTH, axes
 from ..ess.diagnostics import plot_ess, plot_mean_weight
 from .behavior import features_block
+from .nudge import both_answers, nudge_section
 from .page import Block, Section, Table, picture, render_page
 from ..verdict.result import Audit, with_interval
 
@@ -85,10 +86,10 @@ def _verdict(audit: Audit) -> Section:
         f"The advantage is {with_interval(audit.advantage)}.",
         (6.4, 1.3),
     )
-    blocks: list[Block] = [chart, _facts(rows), audit.reasons]
+    blocks: list[Block] = [chart, _facts(rows), audit.circumstances + audit.reasons]
     for title, items in (("What would help:", audit.advice), ("Warnings:", audit.warnings)):
         blocks += [title, items] if items else []
-    return Section("The verdict", blocks)
+    return Section("The verdict, if followed every time" if audit.nudge else "The verdict", blocks)
 
 
 def _weights(audit: Audit) -> Section:
@@ -196,6 +197,7 @@ def audit_sections(audit: Audit) -> list[Section]:
     paper = Section("For your paper", [audit.methods, Table(checklist, "A reporting checklist.")])
     return [
         _verdict(audit),
+        nudge_section(audit),
         _weights(audit),
         _calibration(audit),
         _estimators(audit),
@@ -207,5 +209,9 @@ def audit_sections(audit: Audit) -> list[Section]:
 def audit_page(audit: Audit) -> str:
     """An audit as a self-contained HTML report."""
     return render_page(
-        "Audit of a treatment policy", audit.headline, audit_sections(audit), audit.verdict
+        "Audit of a treatment policy",
+        audit.headline,
+        audit_sections(audit),
+        audit.verdict,
+        both_answers(audit),
     )

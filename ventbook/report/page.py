@@ -80,8 +80,17 @@ def _cell(value: Any) -> str:
     return str(value)
 
 
-def render_page(title: str, headline: str, sections: Sequence[Section], tone: str = "") -> str:
-    """The report's HTML. `tone` is a verdict, and colors the headline. All text is escaped."""
+def render_page(
+    title: str,
+    headline: str,
+    sections: Sequence[Section],
+    tone: str = "",
+    answers: Sequence[tuple[str, str]] = (),
+) -> str:
+    """The report's HTML. `tone` is a verdict, and colors the headline. All text is escaped.
+
+    Any `answers`, each with its tone, stand above the headline.
+    """
     from jinja2 import Environment, PackageLoader
 
     templates = Environment(
@@ -89,5 +98,10 @@ def render_page(title: str, headline: str, sections: Sequence[Section], tone: st
     )
     templates.filters["cell"] = _cell
     return templates.get_template("page.html.j2").render(
-        title=title, headline=headline, sections=sections, tone=tone, version=ventbook.__version__
+        title=title,
+        headline=headline,
+        sections=sections,
+        tone=tone,
+        answers=answers,
+        version=ventbook.__version__,
     )

@@ -15,6 +15,7 @@ from ..qlearning.models import plot_best_so_far, plot_spread
 from .audit import audit_sections
 from .behavior import behavior_section
 from .cohort import cohort_sections
+from .nudge import both_answers
 from .page import Block, Section, picture, render_page
 from .shape import shape_sections
 from ..shaping.result import Shaped
@@ -49,8 +50,8 @@ def study_page(
     data: Decisions, q_learning: pd.DataFrame, behavior: BehaviorResult, shaped: Shaped
 ) -> str:
     """The whole study as a self-contained HTML page."""
-    verdict, *evidence = audit_sections(shaped.audit)
-    sections = [verdict, *shape_sections(shaped), *cohort_sections(data), *evidence]
+    verdict, nudge, *evidence = audit_sections(shaped.audit)
+    sections = [verdict, nudge, *shape_sections(shaped), *cohort_sections(data), *evidence]
     sections += [behavior_section(behavior), _q_learning_section(q_learning)]
     origin = " of simulated patients" if shaped.truth else ""
     return render_page(
@@ -58,4 +59,5 @@ def study_page(
         shaped.audit.headline,
         sections,
         shaped.audit.verdict,
+        both_answers(shaped.audit),
     )

@@ -26,7 +26,8 @@ from .portable import network
 from .selection import Learned
 from .sweep import Trained, train
 from ..simulation.simulator import Simulator
-from ..verdict.fit import Fit, evaluate, fit_table, usual_values
+from ..verdict.evaluation import evaluate, usual_values
+from ..verdict.fit import Fit, fit_table
 from ..verdict.judgement import examine, verdict_on
 from ..verdict.question import Question
 
@@ -50,7 +51,8 @@ def _scores(fit: Fit, x: Matrix, policy: Policy, gamma: float, guess: Floats) ->
     probabilities[:, policy.base.seen] = policy.base.classifier.predict_proba(x)
     data = replace(fit.data, policy=None, policy_prob=fit.data.logged(probabilities))
     found, log_w = evaluate(fit, Target.of(data), gamma, guess=guess), log_weights(data)
-    case = examine(replace(fit, x=x[:, :0]), data, found, Question(gamma))
+    unsearched = replace(fit, x=x[:, :0])  # a search for gaps in each run would take too long
+    case = examine(unsearched, found, Question(gamma))
     return {
         "ess": effective_size(log_w),
         "share": effective_size(log_w) / data.n_episodes,

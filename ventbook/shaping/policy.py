@@ -7,7 +7,7 @@ __all__ = ['supported', 'Policy', 'load_policy']
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from ..data.features import Encoder
 from ..data.reader import Source
 from ..data.table import Decisions, Floats, Ints, decisions
 from .advantages import Advantages
-from .closed_form import tilt
+from .closed_form import RARE, tilt
 from .overlap import Fingerprint
 from .portable import Portable
 
@@ -61,7 +61,19 @@ class Policy:
         base = supported(self.base, self.base._from_matrix(x))
         if self.advantages is None:
             return base
-        return tilt(base, self.advantages(x), self.alpha, self.divergence)
+        if self.alpha:
+            return tilt(base, self.advantages(x), self.alpha, self.divergence)
+        common = base >= np.minimum(RARE, base.max(axis=1, keepdims=True))
+        worth = np.where(common, self.advantages(x), -np.inf)
+        best = worth == worth.max(axis=1, keepdims=True)
+        return np.asarray(best / best.sum(axis=1, keepdims=True))
+
+    @property
+    def unconstrained(self) -> "Policy":
+        """The same learner without its penalty: always its best action, of those not too rare to judge."""
+        if self.advantages is None and self.alpha:
+            raise InputError("An actor's penalty is part of its training, and cannot be taken off.")
+        return replace(self, alpha=0.0)
 
     def predict_proba(
         self, table: Source | Decisions, *, columns: Mapping[str, str] | None = None

@@ -44,8 +44,9 @@ class Shaped:
                 f"{diverged} of the sweep's {len(self.sweep.runs)} runs diverged, and were left out."
             )
         if self.audit.verdict != "better":
+            nudged = self.audit.nudge and self.audit.nudge.verdict == "better"
             notes.append(
-                "No policy was shown to be better than the clinicians. Do not treat this one as an improvement."
+                f"{'The shaped policy was not' if nudged else 'No policy was'} shown to be better than the clinicians. Do not treat this one as an improvement."
             )
         if self.truth:
             notes.append(

@@ -23,8 +23,11 @@ from .advantages import decision_scores, regress_scores
 from .closed_form import expected_ess, find_alpha, tilt
 from .policy import Policy, supported
 from .portable import portable
-from ..verdict.fit import evaluate, fit_table
+from ..verdict.evaluation import evaluate
+from ..verdict.fit import Fit, fit_table, whole_fit
 from ..verdict.judgement import judge
+from ..verdict.nudge import Nudging
+from ..verdict.proposal import NO_CHANCES, Proposal
 from ..verdict.question import Question, source_of
 from ..verdict.result import Audit
 
@@ -151,6 +154,29 @@ def _dependence(data: Decisions, learned: Sequence[Learned]) -> float:
     return 1 + min(1.0, float(noise / (np.square(moves).mean() + 1e-12)))
 
 
+def _held_out(data: Decisions, fold: Ints, learned: Sequence[Learned]) -> Floats:
+    """Each decision's probabilities, from the policy that was learned without its fold."""
+    policy = np.zeros((len(data), data.n_actions))
+    for k, fitted in enumerate(learned):
+        test, rows = data.subset(fold == k), (fold == k)[data.episode]
+        policy[rows] = fitted.policy(test.source.iloc[test.rows], test.previous_action)
+    return policy
+
+
+def _with_nudge(result: Audit, fit: Fit, fold: Ints, learned: Sequence[Learned]) -> Audit:
+    question = Question(result.settings["gamma"], result.settings["seed"])
+    if any(each.policy.advantages is None for each in learned):
+        return replace(result, nudge_reason="An actor has no unconstrained form.")
+    bold = [replace(each, policy=each.policy.unconstrained) for each in learned]
+    favored = Proposal(fit.data.with_policy(_held_out(fit.data, fold, bold))).favored()
+    if isinstance(favored, str):
+        return replace(result, nudge_reason=favored)
+    if (whole := whole_fit(fit, question.seed)) is None:
+        return replace(result, nudge_reason=f"A nudge {NO_CHANCES}")
+    nudging = Nudging(whole, favored, question, _dependence(fit.data, bold))
+    return replace(result, nudge=nudging.judge("the unconstrained policy's action"))
+
+
 def held_out_audit(
     data: Decisions,
     fold: Ints,
@@ -160,17 +186,16 @@ def held_out_audit(
     *,
     models: bool = True,
     clinicians: Clinicians | None = None,
+    tilted: tuple[Ints, Sequence[Learned]] | None = None,
     progress: Progress = silent,
 ) -> Audit:
     """Audit all patients at once. Episodes of fold k get the policy `learned[k]`.
 
-    `clinicians` saves modelling them again, if that was done on these same folds.
+    `clinicians` saves modelling them again, if that was done on these same folds. The audit's
+    nudge is toward the unconstrained policies. Actors have none, so for them `tilted` gives the
+    closed form's folds and policies.
     """
-    policy = np.zeros((len(data), data.n_actions))
-    for k, fitted in enumerate(learned):
-        test, rows = data.subset(fold == k), (fold == k)[data.episode]
-        policy[rows] = fitted.policy(test.source.iloc[test.rows], test.previous_action)
-    data = data.with_policy(policy)
+    data = data.with_policy(_held_out(data, fold, learned))
     if data.behavior_prob is None and clinicians is None and not learned[0].policy.features:
         clinicians = clinicians_of(data, fold, "auto", seed)
     given: dict[str, Any] = {"clinicians": clinicians, "splits": fold[None]} if clinicians else {}
@@ -179,7 +204,11 @@ def held_out_audit(
     result = judge(fit, found, Question(gamma, seed, models=models), dependence=dependence)
     if fit.estimated_by and not result.features:
         advice = ["Add behavior_prob, or columns that describe the state."]
-        result = replace(result, verdict="unreliable", reasons=[_BLIND], advice=advice)
+        result = replace(
+            result, verdict="unreliable", reasons=[_BLIND], advice=advice, nudge_reason=_BLIND
+        )
+    else:
+        result = _with_nudge(result, fit, *(tilted or (fold, learned)))
     settings = {"cross_fitted": True, "folds": len(learned), "dependence": dependence}
     reasons = [*result.reasons, _PROCEDURE.format(count=len(learned))]
     return replace(result, reasons=reasons, settings=result.settings | settings)

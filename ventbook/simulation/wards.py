@@ -6,9 +6,12 @@ __all__ = []
 # %% ../../nbs/source/simulation/wards.ipynb #72203473
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import gammaincinv, logit, ndtri
 
 from ventbook.data.table import GAMMA, Floats
 from ventbook.simulation.clinicians import softmax
@@ -56,6 +59,48 @@ POLICIES = {
 }
 
 
+# From the usual dose, a uniform draw, the signs and the previous dose, to the dose given.
+NOISES: dict[str, Callable[[Floats, Floats, Floats, Floats | None], Floats]] = {
+    "bell": lambda usual, luck, *_: usual + ndtri(luck),
+    "skewed": lambda usual, luck, *_: usual + (gammaincinv(6, luck) - 6) / 6**0.5,
+    "uneven": lambda usual, luck, signs, _: (
+        usual + ndtri(luck) * np.exp(0.3 * np.tanh(signs[:, 2]))
+    ),
+    "whole": lambda usual, luck, *_: np.round(2 * (usual + ndtri(luck))) / 2,
+    # Whole units, and a third of the time left as it was.
+    "sticky": lambda usual, luck, _, before: np.where(
+        (before is not None) & (luck * 1000 % 1 < 1 / 3),
+        0 if before is None else before,
+        np.round(2 * (usual + ndtri(luck))) / 2,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    """A departure from usual care: new `chances` in place of theirs, or a `rule` on their choice."""
+
+    chances: Callable[[pd.DataFrame, Floats], Floats] = lambda _, usual: usual
+    rule: Callable[[pd.DataFrame, Any], Any] = lambda _, action: action
+
+
+def transferred(table: pd.DataFrame, seed: int, share: float = 0.2) -> pd.DataFrame:
+    """A ward's cohort with about this share of its stays cut short, and entered with reward 0.
+
+    Transfer is likelier with a high first sign, and with a high dose.
+    """
+    table = table.sort_values(["episode", "step"], ignore_index=True)
+    dose = (table["action"] - table["action"].mean()) / table["action"].std()
+    risk, luck = (
+        (0.7 * table["sign_0"] + 0.6 * dose).to_numpy(),
+        np.random.default_rng([seed, 1]).random(len(table)),
+    )
+    least = pd.Series(logit(luck) - risk).groupby(table["episode"]).min()
+    goes = pd.Series(logit(luck) - risk < least.quantile(share))
+    seen = goes.groupby(table["episode"]).cumsum() - goes == 0
+    return table.assign(transferred=goes, reward=table["reward"].mask(goes, 0))[seen]
+
+
 @dataclass(frozen=True)
 class Ward:
     """Six signs drift, clinicians choose a dose, and the patient lives (+100) or dies (-100)."""
@@ -66,13 +111,16 @@ class Ward:
     habit: float = 1.0  # the log odds of leaving the dose as it was
     effect: bool = True  # if so, the right dose is high where the fourth sign is
 
-    def _run(self, n: int, seed: int, policy: str | None) -> tuple[pd.DataFrame, Floats]:
+    doses: str | None = None  # a key of NOISES, for a continuous action around 12
+    stay: int | None = None  # if given, every stay has this many decisions, 12 at most
+
+    def _run(self, n: int, seed: int, policy: "str | Change | None") -> tuple[pd.DataFrame, Floats]:
         rng, doses = np.random.default_rng([self.variant, seed]), np.arange(self.actions)
         z = (doses - doses.mean()) / doses.std()
         quirks = 0.25 * np.random.default_rng(self.variant).normal(size=self.actions) - 0.2 * z**2
         seen, age = rng.normal(size=(1, n, 6)), rng.normal(size=n)
         action, here, returns, parts = np.full(n, -1), np.ones(n, bool), np.zeros(n), []
-        burden, harm = np.zeros((2, n))
+        burden, harm, given = np.zeros((3, n))
         for step in range(12):
             cue, signs = CUES[self.cue](seen, self.variant), seen[-1]
             usual = quirks + self.habit * (doses == action[:, None]) + 0.8 * cue[:, None] * z
@@ -80,20 +128,31 @@ class Ward:
             for name, (push, less) in POLICIES.items():
                 lean = push - 0.8 * less * cue + 0.4 * (name == "tailored") * signs[:, 3]
                 chances[name] = softmax(usual + lean[:, None] * z)
-            action = draw_actions(chances[policy], rng.random(n))
-            dose = self.effect * z[action]
+            state = {"age": 63 + 15 * age} | {f"sign_{j}": signs[:, j] for j in range(6)}
+            states, luck = pd.DataFrame(state).assign(step=step), rng.random(n)
+            if self.doses:
+                center = 0.5 * cue + 0.25 * self.habit * given
+                action = 12 + 2 * NOISES[self.doses](center, luck, signs, given if step else None)
+            elif isinstance(policy, Change):
+                action = draw_actions(policy.chances(states, chances[None]), luck)
+            else:
+                action = draw_actions(chances[policy], luck)
+            action = policy.rule(states, action) if isinstance(policy, Change) else action
+            given = (action - 12) / 2 if self.doses else z[action]
+            dose = self.effect * given
             harm += 0.12 * dose * (0.5 - signs[:, 3])
             burden += (cue - burden) / (step + 1)  # the cue's mean so far foretells death
             after = 0.7 * signs + 0.7 * rng.normal(size=(n, 6))
             after[:, 4] += 0.2 * dose
             ends = (rng.random(n) < logistic(-1.4 - 0.4 * after[:, 0])) & (step > 0) | (step == 11)
+            ends = ends if self.stay is None else np.full(n, step + 1 == self.stay)
             risk = 0.8 * burden + 0.4 * cue + 0.3 * after[:, 4] + 0.3 * age + harm
             lives = logistic(0.9 - risk)
             returns += (here & ends) * GAMMA**step * (200 * lives - 100)
             reward = ends * np.where(rng.random(n) < lives, 100.0, -100.0) + 0.0
             columns = {"episode": np.arange(n), "step": step, "action": action, "reward": reward}
-            columns |= {"age": 63 + 15 * age} | {f"sign_{j}": signs[:, j] for j in range(6)}
-            for who, p in chances.items() if policy is None else ():
+            columns |= state
+            for who, p in chances.items() if policy is None and not self.doses else ():
                 columns |= {f"meta_{who or 'clinicians'}_{a}": p[:, a] for a in doses}
             parts.append(pd.DataFrame(columns)[here])
             seen, here = np.concatenate([seen, after[None]]), here & ~ends
@@ -103,13 +162,19 @@ class Ward:
         """A decision table. `meta_NAME_K` is the chance of action K under each policy."""
         return self._run(patients, seed, None)[0]
 
+    def advantage(self, change: "Change", patients: int = 100_000) -> float:
+        """The true advantage of a nudge or a rule, by treating the same new patients both ways."""
+        return self._value(change, patients) - self._value(None, patients) if self.effect else 0.0
+
+    @cache  # noqa: B019  # a ward is a few numbers
+    def _value(self, policy: "str | Change | None", patients: int) -> float:
+        batches = range(10**6, 10**6 + max(1, patients // 20_000))
+        return float(np.mean([self._run(20_000, seed, policy)[1].mean() for seed in batches]))
+
     def advantages(self, patients: int = 100_000) -> dict[str, float]:
         """Each policy's true advantage, by treating the same new patients both ways."""
         if not self.effect:
             return dict.fromkeys(POLICIES, 0.0)
-        batches = range(10**6, 10**6 + max(1, patients // 20_000))
-        values = {
-            name: np.mean([self._run(20_000, seed, name)[1].mean() for seed in batches])
-            for name in (None, *POLICIES)
+        return {
+            name: self._value(name, patients) - self._value(None, patients) for name in POLICIES
         }
-        return {name: float(values[name] - values[None]) for name in POLICIES}

@@ -23,6 +23,7 @@ from ..data.reader import Source
 from ..data.splits import folds
 from ..data.table import GAMMA, Decisions
 from ..report.audit import audit_sections
+from ..report.nudge import both_answers
 from ..report.page import render_page
 from ..report.shape import shape_sections
 from ..shaping.closed_form import CLOSED_FORMS
@@ -45,9 +46,15 @@ _OUTPUTS = ("results.json", "report.html", "policy")
 
 
 def _publish(result: Shaped, out: PathLike) -> None:
-    verdict, *details = audit_sections(result.audit)
-    sections = [verdict, *shape_sections(result), *details]
-    page = render_page("A shaped policy", result.audit.headline, sections, result.audit.verdict)
+    verdict, nudge, *details = audit_sections(result.audit)
+    sections = [verdict, nudge, *shape_sections(result), *details]
+    page = render_page(
+        "A shaped policy",
+        result.audit.headline,
+        sections,
+        result.audit.verdict,
+        both_answers(result.audit),
+    )
     with publishing(check_folder(out, _OUTPUTS)) as draft:
         result.policy.save(draft / "policy")
         write_text(draft / "results.json", to_json(result.to_dict()))
@@ -187,6 +194,7 @@ def shape(
         clinicians = clinicians_of(data, fold, model, seed, progress)
         learned = learn_in_folds(data, fold, clinicians, progress, seed=seed, **options)
         judging: dict[str, Any] = {"models": models, "clinicians": clinicians, "progress": progress}
+        judging["tilted"] = fold, learned[:-1]
         if plan:
             swept, parts, starts = data, fold, learned
             if resumed := is_first_format(checkpoints):

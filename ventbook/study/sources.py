@@ -18,7 +18,8 @@ import pandas as pd
 from ..core.errors import InputError
 from ..core.progress import Progress, silent
 from ..data.reader import Source
-from ..data.table import Bools, Decisions, decisions
+from ..data.roles import read_decisions
+from ..data.table import Bools, Decisions
 from ..hospital.cohort import CohortWarning, load_cohort
 from ..hospital.impute import impute
 from ..simulation.simulator import PAPER_PATIENTS, simulate
@@ -34,12 +35,14 @@ def load_source(
     columns: Mapping[str, str] | None = None,
     features: Sequence[str] | None = None,
     drop: Sequence[str] = (),
+    censored: str | None = None,
+    continuous: bool = False,
     progress: Progress = silent,
 ) -> Decisions:
     """Checked decisions from any source.
 
     `patients` sizes the simulator. `items` and `rules` are for hospital folders, as in
-    `load_cohort`. The rest are those of `decisions`.
+    `load_cohort`. The rest are those of `audit`.
     """
     hospital = isinstance(source, str | os.PathLike) and Path(source).expanduser().is_dir()
     if patients is not None and source is not None:
@@ -54,7 +57,14 @@ def load_source(
         # The same warnings are in the cohort's account, from where reports show them.
         with warnings.catch_warnings(action="ignore", category=CohortWarning):
             source = load_cohort(source, impute=False, items=items, rules=rules, progress=progress)
-    return decisions(source, columns=columns, features=features, drop=drop)
+    return read_decisions(
+        source,
+        columns=columns,
+        features=features,
+        drop=drop,
+        censored=censored,
+        continuous=continuous,
+    )
 
 
 def source_warnings(data: Decisions) -> list[str]:

@@ -4,33 +4,70 @@
 __all__ = []
 
 # %% ../../nbs/source/verdict/fit.ipynb #efd17512
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from ventbook.behavior.doses import Dosing, model_doses
 from ventbook.behavior.ensemble import Clinicians, model_clinicians
+from ventbook.behavior.follow_up import chance_followed
 from ventbook.behavior.selection import DEFAULT_RULE, select_model
 from ventbook.core.errors import InputError
 from ventbook.core.progress import Progress, silent
 from ventbook.data.features import Encoder, Matrix
-from ventbook.data.leaks import from_next_row, giveaways, refuse_next_row
+from ventbook.data.leaks import from_next_row, giveaways, refuse_next_row, too_fine
+from ventbook.data.roles import PREVIOUS_DOSE, unknown_outcomes
 from ventbook.data.splits import repeated_folds, thinned
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.estimators.doubly_robust import (
-    Estimate,
     FittedQ,
+    Groundwork,
     Target,
     fit_q,
     held_out,
     step_means,
-    the_sum,
     to_come,
 )
 from ventbook.estimators.outcome import Regression
-from ventbook.estimators.weights import running_log_weights
+
+# %% ../../nbs/source/verdict/fit.ipynb #b9228089
+@dataclass(frozen=True)
+class Reference:
+    """What every policy's estimate shares, for one reward and one discount."""
+
+    data: Decisions
+    splits: Ints
+    regression: Regression | None
+    gamma: float
+
+    @cached_property
+    def to_come(self) -> Floats:
+        return to_come(self.data, self.gamma)
+
+    @cached_property
+    def baseline(self) -> Floats:
+        return held_out(self.data, step_means(self.data, self.to_come, self.splits), self.splits)
+
+    @cached_property
+    def groundwork(self) -> Groundwork:
+        assert self.regression is not None
+        return Groundwork(self.regression, self.data, self.gamma)
+
+    def fitted(self, target: Target) -> FittedQ:
+        assert self.regression is not None
+        return fit_q(self.regression, target, self.data, self.gamma, self.groundwork)
+
+    @cached_property
+    def usual(self) -> FittedQ:
+        """The clinicians' own Q."""
+        return self.fitted(Target(np.zeros(len(self.data)), None, self.data))
 
 # %% ../../nbs/source/verdict/fit.ipynb #1b69343f
+RARELY_FOLLOWED = 0.05  # below this chance, those who stay cannot stand in for those who go
+
+
 @dataclass(frozen=True)
 class Fit:
     """Everything that is learned from a table before any policy is looked at."""
@@ -44,6 +81,40 @@ class Fit:
     clinicians: Clinicians | None  # None if the probabilities came with the table
     giveaways: list[str]  # warnings about features in use that give away the action or outcome
     notes: list[str]
+    following: Floats | None = None  # each decision's chance of being followed up, if any is lost
+    dosing: Dosing | None = None  # the model of the clinicians, where the action is a dose
+    logged: Floats | None = (
+        None  # true probabilities of the logged actions, set aside for a model's
+    )
+    references: dict[Any, Reference] = field(default_factory=dict, init=False, repr=False)
+
+    def reference(self, gamma: float, reward: Floats | None = None) -> Reference:
+        """The clinicians' side of the comparison, worked out once for all policies."""
+        key = gamma, reward is None or hash(reward.tobytes())
+        if key not in self.references:
+            data = self.data if reward is None else replace(self.data, reward=reward)
+            self.references[key] = Reference(data, self.splits, self.regression, gamma)
+        return self.references[key]
+
+    @cached_property
+    def too_fine(self) -> list[str]:
+        return too_fine(thinned(self.data), self.encoder) if self.estimated_by else []
+
+    @cached_property
+    def unfollowed(self) -> float:
+        """The share of episodes that are of a kind that is nearly always lost."""
+        if self.following is None:
+            return 0.0
+        return float(
+            (self.data.per_episode((self.following < RARELY_FOLLOWED).astype(float)) > 0).mean()
+        )
+
+    @cached_property
+    def log_follow(self) -> Floats | float:
+        """What loss to follow-up adds to each log ratio."""
+        if self.following is None or self.data.lost is None:
+            return 0.0
+        return np.where(self.data.lost, -np.inf, -np.log(self.following.clip(RARELY_FOLLOWED)))
 
 
 def _vetted(data: Decisions, estimated: bool) -> tuple[Decisions, list[str], list[str]]:
@@ -83,30 +154,81 @@ def fit_table(
     """
     unknown = data.behavior_prob is None
     data, leaks, notes = _vetted(data, unknown or estimated_by is not None)
+    if data.dose is not None and data.features and data.step.any():
+        data = replace(data, features=(*data.features, PREVIOUS_DOSE))
     encoder = Encoder.fit(thinned(data) if data.features else data, history=bool(data.features))
     if unknown and clinicians is None:
         _check_estimable(data, encoder)
     x = encoder(data) if data.features else np.zeros((len(data), 0), np.float32)
     if splits is None:
         splits = repeated_folds(data, seed, once=not encoder.features)
-    if unknown:
+    dosing = following = regression = None
+    if data.dose is not None:
+        progress("Modelling the clinicians", 0, 1)
+        dosing, estimated_by = model_doses(data, x, splits), "a classifier of shifted doses"
+        progress("Modelling the clinicians", 1, 1)
+    elif unknown:
         if isinstance(model, str) and model == "auto" and select != DEFAULT_RULE:
             model = select_model(data, select, seed=seed, progress=progress)
         clinicians = clinicians or model_clinicians(
             data, encoder, x, splits, model, seed=seed, progress=progress
         )
         data, estimated_by = data.with_behavior(clinicians.probabilities), clinicians.name
-    regression = None
+    if not data.followed.all():
+        following = chance_followed(data, x, splits)
     if data.features and data.n_patients > 1:
         progress("Modelling the outcome", 0, 1)
-        regression = Regression(data, encoder, x, splits)
+        likely = data if dosing is None else replace(data, behavior=data.taken(dosing.usual))
+        regression = Regression(likely, encoder, x, splits)
         progress("Modelling the outcome", 1, 1)
     notes = [*data.notes, *notes, *encoder.notes]
+    notes = unknown_outcomes(data) + notes
     clinicians = clinicians if unknown else None
-    return Fit(data, splits, estimated_by, encoder, x, regression, clinicians, leaks, notes)
+    return Fit(
+        data,
+        splits,
+        estimated_by,
+        encoder,
+        x,
+        regression,
+        clinicians,
+        leaks,
+        notes,
+        following,
+        dosing,
+    )
+
+
+def whole_fit(fit: Fit, seed: int = 0, **options: Any) -> Fit | None:
+    """A fit with the clinicians' chance of every action, or None if that cannot be had."""
+    data = fit.data
+    if data.behavior is not None or data.dose is not None:
+        return fit
+    if data.n_actions <= 2:
+        assert data.behavior_prob is not None
+        return replace(fit, data=replace(data, behavior=both_chances(data, data.behavior_prob)))
+    if not fit.encoder.features or data.n_patients < 2:
+        return None
+    whole = fit_table(replace(data, behavior_prob=None, notes=()), seed, **options)
+    note = (
+        "The table gives only the logged action's probability, and nudges and rules need every "
+        "action's, so for those they were estimated. To avoid that, add behavior_0, behavior_1, ..."
+    )
+    logged = None if fit.estimated_by else data.behavior_prob
+    return replace(whole, logged=logged, notes=[note, *fit.notes])
+
+
+def both_chances(data: Decisions, logged: Floats) -> Floats:
+    """With two actions, the chance of the logged one gives that of the other."""
+    return np.where(data.taken() > 0, logged[:, None], 1 - logged[:, None])
 
 
 def _check_estimable(data: Decisions, encoder: Encoder) -> None:
+    if data.dose is not None and (not encoder.features or data.n_patients < 5):
+        raise InputError(
+            f"{data.source.attrs.get('source', 'The table')}: a model of the doses needs at least 5 "
+            "patients, and columns that describe their state. Add them."
+        )
     if not encoder.features:
         raise InputError(
             f"{data.source.attrs.get('source', 'The table')} has no behavior probabilities, and no features to "
@@ -116,106 +238,3 @@ def _check_estimable(data: Decisions, encoder: Encoder) -> None:
         raise InputError(
             "Behavior probabilities cannot be estimated from one patient. Supply more, or behavior_prob."
         )
-
-# %% ../../nbs/source/verdict/fit.ipynb #5c3d8289
-SURELY = 4.0  # standard errors: chance is ruled out, however many checks an audit makes
-_ROUNDING = 0.02  # the drift per episode that probabilities saved to three decimals can cause
-_HEAVIEST = 60.0  # in logs; a weight of 1e26 has already said all that it can
-_PRIOR_ROWS = 5  # a step's usual surprise leans on the overall one by this many rows
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    """A policy's advantage, and what an interval needs to know of its weights."""
-
-    advantage: Estimate
-    returns: Estimate  # the clinicians' value
-    weights: Estimate  # each episode's final weight
-    typical_variance: float  # of the advantage, had each episode been as surprising as usual
-    drift: float  # the mean ratio, if it is above 1
-    drifts: bool  # whether chance could not explain that
-    length: float  # of the mean episode
-    exact: bool  # whether the probabilities can be taken at their word
-    model: FittedQ | None
-
-
-def drift_of(data: Decisions, log_ratio: Floats) -> tuple[float, bool]:
-    """The mean ratio, if it is above 1, and whether chance could not explain that."""
-    excess = Estimate(data.per_episode(np.expm1(np.minimum(log_ratio, _HEAVIEST))), data.patient)
-    sure = excess.mean > SURELY * excess.error + _ROUNDING
-    return 1 + max(0.0, float(excess.terms.sum()) / len(data)), sure
-
-
-def changes_of(data: Decisions, w: Floats) -> Floats:
-    """By how much each decision changed its episode's weight."""
-    return np.asarray(w - np.where(data.step == 0, 1, np.roll(w, 1)))
-
-
-def typical_variance(data: Decisions, w: Floats, surprise: Floats) -> float:
-    """The advantage's variance, had each decision been as surprising as is usual at its step."""
-    squares = np.bincount(data.step, surprise**2)
-    usual = (squares + _PRIOR_ROWS * squares.sum() / len(data)) / (
-        np.bincount(data.step) + _PRIOR_ROWS
-    )
-    return float(np.bincount(data.step, changes_of(data, w) ** 2) @ usual) / data.n_episodes**2
-
-
-def baseline(fit: Fit, gamma: float, reward: Floats | None = None) -> Floats:
-    """A guess at the rewards to come that knows only the step."""
-    data = fit.data if reward is None else replace(fit.data, reward=reward)
-    return held_out(data, step_means(data, to_come(data, gamma), fit.splits), fit.splits)
-
-
-def usual_values(fit: Fit, gamma: float) -> Floats:
-    """Each state's value under the clinicians, as a `guess` that many policies can share."""
-    if fit.regression is None:
-        return baseline(fit, gamma)
-    return fit_q(fit.regression, Target(np.zeros(len(fit.data)), None), fit.data, gamma).v
-
-
-def evaluate(
-    fit: Fit,
-    target: Target,
-    gamma: float,
-    *,
-    reward: Floats | None = None,
-    guess: Floats | None = None,
-) -> Evaluation:
-    """Estimate a policy's advantage, on the table's rewards or on others.
-
-    `guess` is a value for each state, to use in place of an outcome model.
-    """
-    data, model = fit.data if reward is None else replace(fit.data, reward=reward), None
-    gamma = float(gamma)
-    if guess is None and fit.regression is not None:
-        model = fit_q(fit.regression, target, data, gamma)
-        guess = model.v if target.reading is None else None
-    elif guess is None:
-        guess = baseline(fit, gamma, reward)
-    if guess is not None:  # a Q that ignores the action reads the same under every policy
-        q = u = usual = guess
-    else:
-        assert model is not None
-        q, u = data.logged(model.q), model.v
-        # Known probabilities let the luck of the clinicians' own draws be taken out too.
-        known = None if fit.estimated_by else data.behavior
-        usual = q if known is None else (model.q * known).sum(axis=1)
-
-    # Errors in the probabilities make the ratios average above 1. Take that drift out.
-    drift, drifts = drift_of(data, target.log_ratio)
-    exact = fit.estimated_by is None and not drifts
-    w = running_log_weights(data, target.log_ratio) - (not exact) * np.log(drift) * (data.step + 1)
-    w = np.exp(np.minimum(w, _HEAVIEST, out=w), out=w)
-    advantage = the_sum(data, w, q, u, gamma) - the_sum(data, 1.0, q, usual, gamma)
-
-    return Evaluation(
-        advantage,
-        Estimate(data.returns(gamma), data.patient),
-        Estimate(w[data.last], data.patient),
-        typical_variance(data, w, gamma**data.step * (to_come(data, gamma) - q)),
-        drift,
-        drifts,
-        len(data) / data.n_episodes,
-        exact,
-        model,
-    )

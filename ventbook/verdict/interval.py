@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 
 from ..data.table import Floats
 from ..estimators.doubly_robust import Estimate
-from .fit import SURELY, Evaluation
+from .evaluation import SURELY, Evaluation
 from .likelihood import limits_by_likelihood
 
 # %% ../../nbs/10_interval.ipynb #a4fe91ba
@@ -81,7 +81,7 @@ def _cut_to_size(
 ) -> tuple[Interval, Interval]:
     """Keep both intervals within what is possible, around one estimate that lies in both."""
     returns, w, n = found.returns, found.weights.terms, len(found.weights.terms)
-    usual = float(np.clip(returns.mean, returns.terms.min(), returns.terms.max()))
+    usual = float(np.clip(returns.mean, found.observed.min(), found.observed.max()))
     span, value_limits = limits[1] - limits[0], np.array(limits)
     gain_limits = np.clip(
         value_limits - usual + _SIDES * reach(returns, level) * returns.error, -span, span
@@ -115,14 +115,14 @@ def weigh(
     `dependence` multiplies the variance, where the patients' terms are not quite independent.
     """
     gain, returns, w, n = found.advantage, found.returns, found.weights, len(found.returns.terms)
-    worst, best = return_range or (returns.terms.min(), returns.terms.max())
+    worst, best = return_range or (found.observed.min(), found.observed.max())
     span, z = best - worst, reach(gain, level)
 
     variance = gain.error**2 + guard.calm * max(found.typical_variance - gain.error**2, 0)
     error = np.sqrt(dependence * variance)
     shortfall = max(1 - w.mean, 0)
     missing = max(shortfall - SURELY * w.error, unsupported, 0)
-    misfit = (not found.exact) * (found.drift - 1) * np.sqrt(found.length) * returns.terms.std()
+    misfit = (not found.exact) * abs(found.drift - 1) * np.sqrt(found.length) * found.observed.std()
     slack = _SIDES * (guard.missing * missing * span + guard.misfit * misfit)
     ends = gain.mean + _SIDES * z * error + slack
     unseen = shortfall + w.terms.max() / n
@@ -135,5 +135,4 @@ def weigh(
     value_error = np.sqrt(value_variance + (dependence - 1) * variance)
     value_ends = gain.mean + _SIDES * (z * value_error + span / n) + slack + stretch
     intervals = _cut_to_size(found, ends + stretch, value_ends, (worst, best), level)
-    inflation = np.exp(min(found.drifts * np.log(found.drift) * found.length, 60))
-    return Evidence(*intervals, float(error), gain.terms, float(missing), float(inflation))
+    return Evidence(*intervals, float(error), gain.terms, float(missing), found.inflation)

@@ -8,15 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ventbook.data.leaks import too_fine
-from ventbook.data.splits import thinned
 from ventbook.data.table import Decisions
 from ventbook.ess.influence import fewest_to_overturn
-from ventbook.estimators.doubly_robust import Target
+from ventbook.estimators.doubly_robust import Estimate, Target
 from ventbook.estimators.importance import monte_carlo
 from ventbook.estimators.weights import effective_size, log_weights
-from ventbook.verdict.fit import SURELY, Evaluation, Fit, baseline, evaluate
-from ventbook.verdict.interval import weigh
+from ventbook.verdict.evaluation import SURELY, Evaluation, baseline, evaluate
+from ventbook.verdict.fit import Fit
+from ventbook.verdict.interval import Interval, weigh
 from ventbook.verdict.overlap import find_gaps
 from ventbook.verdict.planning import as_survival
 from ventbook.verdict.question import Question
@@ -24,8 +23,10 @@ from ventbook.verdict.result import Audit
 from ventbook.verdict.rules import Case, decide, problems_of, unsupported_share
 from ventbook.verdict.sensitivity import confounding_needed
 from ventbook.verdict.summaries import (
+    MISSING_AT_RANDOM,
     about_behavior,
     cautions,
+    censoring_of,
     explain,
     other_estimates,
     planning,
@@ -40,6 +41,16 @@ _ASSUMPTIONS = [
 ]
 
 
+def assumptions(data: Decisions, question: Question, trained_on: int = 0) -> list[str]:
+    """What no data can confirm."""
+    return (
+        _ASSUMPTIONS
+        + ["The policy was neither trained nor chosen on these patients."] * (not trained_on)
+        + [MISSING_AT_RANDOM] * (not data.followed.all())
+        + ["No return is possible beyond those observed."] * (not question.return_range)
+    )
+
+
 def _clash(fit: Fit, target: Target, found: Evaluation, gamma: float) -> float:
     """With true probabilities and timely features, the outcome model changes only the noise."""
     healthy = abs(found.weights.mean - 1) < 0.1 and found.weights.error < 0.05
@@ -49,15 +60,24 @@ def _clash(fit: Fit, target: Target, found: Evaluation, gamma: float) -> float:
     return moved.mean if abs(moved.mean) > max(SURELY * moved.error, found.advantage.error) else 0.0
 
 
-def examine(
-    fit: Fit, data: Decisions, found: Evaluation, question: Question, dependence: float = 1.0
-) -> Case:
-    """The interval, and all else that the rules need. `data` is the fit's, with the policy."""
-    target, estimated = Target.of(data), fit.estimated_by is not None
+def _unmatched(fit: Fit, found: Evaluation, gamma: float) -> float:
+    """To first order, what the logged probabilities would change. A sound model changes nothing."""
+    data = fit.data
+    if fit.logged is None or found.model is None or data.behavior_prob is None:
+        return 0.0
+    surprise = gamma**data.step * (fit.reference(gamma).to_come - data.logged(found.model.q))
+    pull = np.expm1(found.target.log_ratio) * (data.behavior_prob / fit.logged - 1) * surprise
+    moved = Estimate(data.per_episode(pull) * data.followed, data.patient)
+    return moved.mean if abs(moved.mean) > max(3 * moved.error, found.advantage.error) else 0.0
+
+
+def examine(fit: Fit, found: Evaluation, question: Question, dependence: float = 1.0) -> Case:
+    """The interval, and all else that the rules need."""
+    data, target, estimated = found.weighed, found.target, fit.estimated_by is not None
     gaps, mass = find_gaps(fit, target)
     unsupported = unsupported_share(data, estimated=estimated, gaps=mass)
     # Without the clinicians' whole distribution, an action never taken may just be rare.
-    charged = unsupported if data.behavior is not None or gaps else 0.0
+    charged = fit.unfollowed + (unsupported if data.behavior is not None or gaps else 0.0)
     return Case(
         data,
         weigh(found, question.corrected, question.return_range, charged, dependence=dependence),
@@ -65,23 +85,38 @@ def examine(
         unsupported,
         gaps,
         giveaways=[] if data.vouched else fit.giveaways,
-        too_fine=too_fine(thinned(data), fit.encoder) if estimated else [],
+        too_fine=fit.too_fine,
         clash=_clash(fit, target, found, question.gamma),
+        unfollowed=fit.unfollowed,
+        unmatched=_unmatched(fit, found, question.gamma),
+        charged=charged,
     )
 
 
 def verdict_on(case: Case, found: Evaluation) -> str:
-    returns = found.returns.terms
-    scale = float(np.abs(returns).max() * 1e-3 + np.ptp(returns))
-    return decide(case.evidence.advantage, problems_of(case), scale)
+    return decide(case.evidence.advantage, problems_of(case), found.scale)
+
+
+def survival_gain(
+    fit: Fit, target: Target, level: float, charged: float, dependence: float
+) -> Interval | None:
+    """The advantage in points of survival, where the rewards are of that kind."""
+    if not (survival := as_survival(fit.data)):
+        return None
+    lives = evaluate(fit, target, 1.0, reward=survival.reward)
+    return weigh(lives, level, None, charged, dependence=dependence).advantage
 
 
 def judge(
     fit: Fit, found: Evaluation, question: Question, *, trained_on: int = 0, dependence: float = 1.0
 ) -> Audit:
-    """The verdict on the policy that the fit's decisions carry."""
-    data, returns, log_w = fit.data, found.returns.terms, log_weights(fit.data)
-    case = replace(examine(fit, data, found, question, dependence), trained_on=trained_on)
+    """The verdict on a policy that is followed every time."""
+    data, returns, log_w = (
+        found.weighed,
+        found.weighed.returns(question.gamma),
+        log_weights(found.weighed),
+    )
+    case = replace(examine(fit, found, question, dependence), trained_on=trained_on)
     evidence, problems, verdict = case.evidence, problems_of(case), verdict_on(case, found)
     summaries = weight_summaries(case, log_w, returns, question.ids)
     others = other_estimates(data, found.model, question)
@@ -98,17 +133,11 @@ def judge(
             if str(gap) not in "".join(reasons)
         ]
     else:
-        reasons, advice = explain(verdict, case, returns, needed)
+        reasons, advice = explain(verdict, case, found.observed, needed)
         tail = summaries["diagnostics"]["tail_index"]
         warnings = cautions(case, others["estimates"], others["model_check"], tail)
 
-    survival_gain, decided = None, verdict in ("better", "worse")
-    if survival := as_survival(data):
-        lives = evaluate(fit, Target.of(data), 1.0, reward=survival.reward)
-        charged = min(case.unsupported, evidence.missing)
-        survival_gain = weigh(
-            lives, question.corrected, None, charged, dependence=dependence
-        ).advantage
+    decided = verdict in ("better", "worse")
     near_end = evidence.advantage.low if verdict == "better" else evidence.advantage.high
     settings = {name: getattr(question, name) for name in ("gamma", "seed", "level", "comparisons")}
     return Audit(
@@ -116,17 +145,19 @@ def judge(
         reasons=reasons,
         advice=advice,
         warnings=warnings + fit.giveaways * data.vouched + fit.notes,
-        assumptions=_ASSUMPTIONS
-        + ["The policy was neither trained nor chosen on these patients."] * (not trained_on)
-        + ["No return is possible beyond those observed."] * (not question.return_range),
+        assumptions=assumptions(data, question, trained_on),
         episodes=data.n_episodes,
         patients=data.n_patients,
         decisions=len(data),
-        behavior_value=monte_carlo(data, question.gamma),
+        behavior_value=monte_carlo(data, question.gamma)
+        if data.followed.all()
+        else found.returns.mean,
         ess=effective_size(log_w),
         value=evidence.value,
         advantage=evidence.advantage,
-        survival_gain=survival_gain,
+        survival_gain=survival_gain(
+            fit, found.target, question.corrected, case.charged, dependence
+        ),
         confounding=confounding_needed(log_w, returns, -near_end) if decided else None,
         overturn=fewest_to_overturn(
             evidence.terms, decided * abs(evidence.terms.mean() - near_end)
@@ -142,6 +173,7 @@ def judge(
             "splits": len(fit.splits),
         },
         gaps=case.gaps,
+        censoring=censoring_of(data),
         **summaries,
         **others,
     )

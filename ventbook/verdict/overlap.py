@@ -12,7 +12,8 @@ import numpy as np
 from ventbook.data.features import Encoder, Matrix
 from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.estimators.doubly_robust import Target
-from ventbook.verdict.fit import SURELY, Fit
+from ventbook.verdict.evaluation import SURELY
+from ventbook.verdict.fit import Fit
 
 # %% ../../nbs/source/verdict/overlap.ipynb #078c4454
 _ABSENT = 0.02  # of the action's usual rate; a few miscoded rows must not hide a gap
@@ -27,12 +28,14 @@ class Gap:
     """Patients for whom the policy wants an action that the records lack."""
 
     where: str
-    action: int
+    action: int | None  # None for a dose
     decisions: int
     taken: int
     wanted: float  # how often the policy would take it there
 
     def __str__(self) -> str:
+        if self.action is None:
+            return f"the rule would give {self.where}, in {self.wanted:,.0f} of {self.decisions:,} decisions"
         return (
             f"where {self.where}, the clinicians took action {self.action} in {self.taken:,} of "
             f"{self.decisions:,} decisions, and the policy would in {self.wanted:,.0f}"
@@ -157,10 +160,27 @@ def _typical(fit: Fit, group: Bools) -> str:
     return f"its chance is under {_UNLIKELY:.1%} (typically with {' and '.join(names)})"
 
 
+def _beyond(data: Decisions, target: Target) -> tuple[list[Gap], Floats]:
+    """Doses outside the range of those given. Any shift puts the last few of a tail there."""
+    assert data.dose is not None and target.doses is not None
+    gaps, mass, room = [], np.zeros(len(data)), 1e-9 * np.ptp(data.dose)
+    low, high = data.dose.min(), data.dose.max()
+    for outside, words in (
+        (target.doses < low - room, f"a dose below {low:.4g}, the lowest ever given"),
+        (target.doses > high + room, f"a dose above {high:.4g}, the highest ever given"),
+    ):
+        if outside.sum() > min(_WANTED, 0.02 * data.n_episodes):
+            gaps.append(Gap(words, None, len(data), 0, float(outside.sum())))
+            mass += outside
+    return gaps, mass
+
+
 def find_gaps(fit: Fit, target: Target) -> tuple[list[Gap], Floats]:
     """The gaps, and for each decision the policy's probability of stepping into one."""
     data, gaps, mass = fit.data, [], np.zeros(len(fit.data))
-    if not fit.x.size:
+    if data.dose is not None:
+        return _beyond(data, target)
+    if not fit.x.size or target.bounded:
         return [], mass
     marked = np.zeros((data.n_actions, len(data)), bool)
     for action, group, conditions in _groups(fit):

@@ -40,7 +40,8 @@ def corrected_level(level: float, comparisons: int) -> float:
 
 def as_survival(data: Decisions) -> Decisions | None:
     """The same decisions paying 100 for the better of two outcomes, if the rewards are of that kind."""
-    final = data.reward[data.last]
+    final = data.reward[data.last][data.followed]
     if data.reward[~data.last].any() or len(np.unique(final)) != 2:
         return None
-    return replace(data, reward=100.0 * data.last * (data.reward == final.max()))
+    known = np.repeat(data.followed, data.lengths)
+    return replace(data, reward=100.0 * data.last * known * (data.reward == final.max()))

@@ -4,9 +4,12 @@
 __all__ = []
 
 # %% ../../nbs/source/verdict/question.ipynb #b73f7747
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ventbook.core.errors import InputError, check_number, listed
 from ventbook.data.leaks import giveaways
@@ -14,7 +17,7 @@ from ventbook.data.splits import thinned
 from ventbook.data.table import GAMMA, Decisions, Floats
 from ventbook.estimators.weights import log_ratios
 from ventbook.simulation.clinicians import Rule
-from ventbook.verdict.fit import drift_of
+from ventbook.verdict.evaluation import drift_of
 from ventbook.verdict.planning import corrected_level, patients_needed
 
 # %% ../../nbs/source/verdict/question.ipynb #e867dfec
@@ -30,11 +33,19 @@ class Question:
     gain: float | None = None
     models: bool = True
     ids: bool = False
+    odds: float | None = 2.0
 
     def __post_init__(self) -> None:
         corrected_level(self.level, self.comparisons)
         check_number("seed", self.seed, 0, 2**32 - 1, whole=True)
         check_number("gamma", self.gamma, 0, 1)
+        if self.odds is not None:
+            check_number("odds", self.odds)
+            if not 0.001 <= self.odds <= 1000:
+                raise InputError(
+                    f"odds must be above 0 (from 0.001 to 1,000), not {self.odds:g}. At 2, the "
+                    "clinicians' odds of taking the policy's action are doubled."
+                )
         if self.gain is not None:
             patients_needed(1, 1.0, self.gain)
 
@@ -60,22 +71,28 @@ def check_range(returns: Floats, limits: tuple[float, float] | None) -> None:
         )
 
 
-def _ask(policy: Rule, data: Decisions) -> tuple[Floats, list[str]]:
-    """Call a policy with what was known before each action. Returns its answer, and any notes.
+def ask(
+    function: Callable[[pd.DataFrame, Any], Any],
+    data: Decisions,
+    given: Any,
+    *,
+    recount: bool = True,
+) -> tuple[Any, pd.DataFrame, list[str]]:
+    """Call a user's function with what was known before each action, and with `given`.
 
-    A `meta_*` column may hold the action, so one is shown only if the policy cannot do without
-    it, and then only if it gives nothing away.
+    Returns its answer, the states that it was shown, and any notes. A `meta_*` column may hold the
+    action, so one is shown only if the function cannot do without it, and then only if it gives
+    nothing away. To `recount` is to number the steps from 0.
     """
-    rows = data.source.iloc[data.rows].assign(step=data.step)
+    rows = data.source.iloc[data.rows]
+    rows = rows.assign(step=data.step) if recount else rows
     meta, shown = [name for name in rows if name.startswith("meta_")], list[str]()
     hidden = ["action", "reward", "behavior_prob", "policy_prob"]
     while True:
         states = rows.drop(columns=[n for n in hidden + meta if n not in shown], errors="ignore")
         try:
             note = f"The policy reads {listed(shown)}. Make sure that this was known before each action."
-            return np.asarray(policy(states, data.previous_action), dtype=float), [note] * bool(
-                shown
-            )
+            return function(states.copy(deep=False), given.copy()), states, [note] * bool(shown)
         except (KeyError, AttributeError) as error:
             wanted = [n for n in meta if n not in shown and repr(n) in str(error)]
             if not wanted:
@@ -96,14 +113,15 @@ def with_policy(data: Decisions, policy: Rule | None) -> Decisions:
         if data.policy_prob is None:
             raise InputError(
                 f"{name} has no policy to audit. Add policy_prob, or policy_0, policy_1, ..., or "
-                "policy_action, or name a saved policy with --policy."
+                "policy_action; name a saved policy with --policy; or give a rule, as with --cap."
             )
         return data
     if not callable(policy):
         raise InputError(
             "policy must be a function of (states, previous_action), or come from vb.load_policy."
         )
-    p, notes = _ask(policy, data)
+    answer, _, notes = ask(policy, data, data.previous_action)
+    p = np.asarray(answer, dtype=float)
     if (
         p.ndim != 2
         or len(p) != len(data)
@@ -122,7 +140,7 @@ def with_policy(data: Decisions, policy: Rule | None) -> Decisions:
 
 def source_of(data: Decisions, estimated_by: str | None) -> str | None:
     """Who estimated the table's behavior probabilities. True ones do not drift."""
-    if data.behavior_prob is None or estimated_by or not data.features:
+    if data.behavior_prob is None or data.policy_prob is None or estimated_by or not data.features:
         return estimated_by or None
     drifts = drift_of(data, log_ratios(data))[1] and (data.states.nunique() > 1).any()
     return "user-supplied" if drifts else None

@@ -59,6 +59,9 @@ def effective_patients(data: Decisions) -> float:
 
 # %% ../../nbs/source/verdict/rules.ipynb #f9cf96b5
 RESTRICT = "Restrict the policy to actions that clinicians use in such patients."
+_SMALLER = (
+    'Use a smaller shift, or leave alone the doses near that end, as with --when "action >= 8".'
+)
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,14 @@ class Case:
     too_fine: list[str] = field(default_factory=list)
     clash: float = 0.0  # by how much the outcome model moves an estimate that it should not
     trained_on: int = 0
+    unfollowed: float = 0.0  # the share of episodes of a kind that is nearly always lost
+    unmatched: float = 0.0  # by how much logged probabilities would move an estimate made without
+    charged: float = 0.0  # the share of episodes for which the interval allows the worst
+
+    @property
+    def restrict(self) -> str:
+        """The remedy for a gap."""
+        return RESTRICT if self.data.dose is None else _SMALLER
 
     @cached_property
     def effective(self) -> float:
@@ -111,12 +122,12 @@ class Case:
 
     @property
     def inflated(self) -> bool:
-        return self.evidence.inflation > (_MOST_INFLATION if self.estimated else 1)
+        return self.evidence.inflation > (MOST_INFLATION if self.estimated else 1)
 
 
 _MOST_UNSUPPORTED = 0.05  # of episodes; the allowance is then a tenth of the range wide
 _MOST_MISSING = 0.1
-_MOST_INFLATION = 2.5  # estimates are allowed some drift, since the interval is built to absorb it
+MOST_INFLATION = 2.5  # estimates are allowed some drift, since the interval is built to absorb it
 _SOME_FAULT = 0.15
 BETTER_MODEL = (
     "Improve the model of the clinicians: add the features that they act on, merge rare actions, or "
@@ -134,8 +145,26 @@ def _few_patients(case: Case) -> Problem | None:
     )
 
 
+def _beyond_doses(case: Case) -> Problem | None:
+    if case.data.dose is None or case.unsupported <= _MOST_UNSUPPORTED:
+        return None
+    return Problem(
+        f"In {case.unsupported:.0%} of episodes the shift goes beyond the doses in the records, so they cannot say what follows: {case.gaps[0]}.",
+        _SMALLER,
+    )
+
+
+def _always_lost(case: Case) -> Problem | None:
+    if case.unfollowed <= _MOST_UNSUPPORTED:
+        return None
+    return Problem(
+        f"In {case.unfollowed:.0%} of episodes the patient is of a kind that is nearly always lost to follow-up, so nobody who stayed can stand in for them.",
+        "Find their outcomes, or leave out such patients by what was known on admission.",
+    )
+
+
 def _never_taken(case: Case) -> Problem | None:
-    if case.unsupported <= _MOST_UNSUPPORTED:
+    if case.data.dose is not None or case.unsupported <= _MOST_UNSUPPORTED:
         return None
     where = f" For example, {case.gaps[0]}." if case.gaps else ""
     return Problem(
@@ -146,7 +175,9 @@ def _never_taken(case: Case) -> Problem | None:
 
 
 def _poor_model(case: Case) -> Problem | None:
-    damaged = case.thin or case.evidence.missing > max(_MOST_MISSING, case.unsupported)
+    damaged = case.thin or case.evidence.missing > max(
+        _MOST_MISSING, case.unsupported + case.unfollowed
+    )
     if not case.estimated or not (case.inflated or (damaged and not case.far)):
         return None
     sign = (
@@ -180,7 +211,12 @@ def _poor_overlap(case: Case) -> Problem | None:
 
 
 def _missing_weight(case: Case) -> Problem | None:
-    explained = case.unsupported > _MOST_UNSUPPORTED or case.inflated or case.effective == 0
+    explained = (
+        case.charged > _MOST_UNSUPPORTED
+        or case.unsupported > _MOST_UNSUPPORTED
+        or case.inflated
+        or case.effective == 0
+    )
     if case.evidence.missing <= _MOST_MISSING or explained or not case.far:
         return None
     return Problem(
@@ -204,6 +240,15 @@ def _clash(case: Case) -> Problem | None:
     return Problem(
         f"Adjusting for the features moves the advantage by {case.clash:+.3g}, beyond chance. Either the behavior probabilities are not the true ones, or a feature comes after its action.",
         "If the probabilities are estimates, leave them out or add --estimated. If they were logged, drop every feature that was not known in time.",
+    )
+
+
+def _unmatched(case: Case) -> Problem | None:
+    if not case.unmatched:
+        return None
+    return Problem(
+        f"The features do not account for the logged probabilities: using those in place of the model's would move the advantage by about {case.unmatched:+.3g}.",
+        "Give every action's probability, as behavior_0, behavior_1, ...",
     )
 
 
@@ -234,15 +279,33 @@ def _fine_category(case: Case) -> Problem | None:
     )
 
 
-_WEIGHT_RULES = (_poor_overlap, _never_taken, _missing_weight, _false_probabilities, _poor_model)
+_TABLE_RULES = (
+    _few_patients,
+    _own_work,
+    _giveaway,
+    _fine_category,
+    _clash,
+    _unmatched,
+    _always_lost,
+)
+_WEIGHT_RULES = (
+    _beyond_doses,
+    _poor_overlap,
+    _never_taken,
+    _missing_weight,
+    _false_probabilities,
+    _poor_model,
+)
 
 
-def problems_of(case: Case) -> list[Problem]:
-    """Every reason why this evaluation cannot be believed, causes before their symptoms."""
+def problems_of(case: Case, weights: bool = True) -> list[Problem]:
+    """Every reason why this evaluation cannot be believed, causes before their symptoms.
+
+    Without `weights`, only those that a milder policy would share.
+    """
     # A feature that gives the action away ruins the weights, and says nothing of the policy.
-    rules = (_few_patients, _own_work, _giveaway, _fine_category, _clash)
-    found = [rule(case) for rule in (*rules, *(() if case.giveaways else _WEIGHT_RULES))]
-    return [problem for problem in found if problem]
+    rules = _TABLE_RULES + _WEIGHT_RULES * (weights and not case.giveaways)
+    return [problem for rule in rules if (problem := rule(case))]
 
 # %% ../../nbs/source/verdict/rules.ipynb #16214b50
 def decide(advantage: Interval, problems: list[Problem], scale: float) -> str:

@@ -24,7 +24,7 @@ from ventbook.verdict.interval import Evidence
 from ventbook.verdict.planning import patients_needed
 from ventbook.verdict.question import Question
 from ventbook.verdict.result import with_interval
-from ventbook.verdict.rules import RESTRICT, Case
+from ventbook.verdict.rules import Case
 
 # %% ../../nbs/source/verdict/summaries.ipynb #6522ae81
 def weight_summaries(case: Case, log_w: Floats, returns: Floats, ids: bool) -> dict[str, Any]:
@@ -61,9 +61,10 @@ def weight_summaries(case: Case, log_w: Floats, returns: Floats, ids: bool) -> d
 def other_estimates(data: Decisions, model: FittedQ | None, question: Question) -> dict[str, Any]:
     """The audit's `estimates`, `undefined` and `model_check`."""
     gamma, check = question.gamma, None
-    estimates, returns = importance_estimates(data, gamma), data.returns(gamma)
-    if question.models and data.policy is not None and model is not None:
+    estimates, returns = importance_estimates(data, gamma), data.returns(gamma)[data.followed]
+    if question.models and (data.policy is not None or data.dose is not None) and model is not None:
         estimates |= doubly_robust(data, model, gamma)
+    if question.models and data.policy is not None and model is not None:
         check = check_model(data, model, gamma)
     absent = "It is too large for a number."
     if not np.isfinite(log_weights(data)).any():
@@ -97,11 +98,20 @@ def about_behavior(fit: Fit, case: Case) -> dict[str, Any]:
     return about
 
 
-def cautions(
-    case: Case, estimates: dict[str, float], check: ModelCheck | None, tail: float
-) -> list[str]:
-    """What is worth knowing about an evaluation that stands."""
-    found, value = [], case.evidence.value
+MISSING_AT_RANDOM = "Patients who were lost would have fared like those who stayed with the same history and action."
+
+
+def censoring_of(data: Decisions) -> dict[str, Any] | None:
+    """The audit's `censoring`."""
+    if data.lost is None:
+        return None
+    lost = int(data.lost.sum())
+    return {"lost": lost, "share": lost / data.n_episodes, "assumption": MISSING_AT_RANDOM}
+
+
+def gap_cautions(case: Case) -> list[str]:
+    """What the records lack, where that is too little to refuse a verdict."""
+    found = []
     if case.wanting:
         shown = (
             "; ".join(map(str, case.gaps[:3]))
@@ -111,6 +121,19 @@ def cautions(
             f"The records cannot say what the policy would do to {case.unsupported:.1%} of episodes, "
             f"and the interval allows for the worst there: {shown}."
         )
+    if case.unfollowed > 0.001:
+        found.append(
+            f"{case.unfollowed:.1%} of episodes are of a kind that is nearly always lost to follow-up, "
+            "and the interval allows for the worst there."
+        )
+    return found
+
+
+def cautions(
+    case: Case, estimates: dict[str, float], check: ModelCheck | None, tail: float
+) -> list[str]:
+    """What is worth knowing about an evaluation that stands."""
+    found, value = gap_cautions(case), case.evidence.value
     if case.model_error >= 0.5 and case.effective < case.data.n_patients / 2:
         found.append(
             "The policy predicts the clinicians better than the model of them does, so the interval "
@@ -144,7 +167,7 @@ def planning(
     data: Decisions, evidence: Evidence, gain: float | None, level: float
 ) -> list[dict[str, float]]:
     """Patients needed for the user's gain, or for gains of 1%, 2% and 5% of the rewards' range."""
-    span = float(np.ptp(data.per_episode(data.reward)))
+    span = float(np.ptp(data.per_episode(data.reward)[data.followed]))
     gains = [gain] if gain is not None else [share * span for share in (0.01, 0.02, 0.05)]
     return [
         {"gain": g, "patients": patients_needed(data.n_patients, evidence.error, g, level=level)}
@@ -169,7 +192,9 @@ def explain(
             "Check the rewards, or give --return-range if other returns are possible."
         ]
     if case.wanting:
-        return reasons, [f"{RESTRICT} More patients would not narrow the allowance for the others."]
+        return reasons, [
+            f"{case.restrict} More patients would not narrow the allowance for the others."
+        ]
     if not needed:
         return [*reasons, "The policy acts just as the clinicians did."], []
     plan = [needed[0], *(each for each in needed[:2] if each["patients"] > n)][-1]
