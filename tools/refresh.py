@@ -41,7 +41,8 @@ def main() -> None:
         for pattern in ("[0-9]*", "[0-9]_*/*", "guide/*")
         for path in ROOT.glob(f"nbs/{pattern}.ipynb")
     )
-    for path in options.notebooks or [*pages, ROOT / "nbs/index.ipynb"]:
+    benches = sorted(ROOT.glob("nbs/checks/*_bench.ipynb")) if options.slow else []
+    for path in options.notebooks or [*benches, *pages, ROOT / "nbs/index.ipynb"]:
         start = time.perf_counter()
         refresh(path, options.slow)
         print(f"{path.name}: {time.perf_counter() - start:.0f} s", flush=True)

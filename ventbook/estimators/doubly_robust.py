@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..data.table import Bools, Decisions, Floats, Ints
-from .outcome import Regression
+from .outcome import Regression, times
 from .weights import log_ratios
 
 # %% ../../nbs/09_doubly_robust.ipynb #c446aa32
@@ -151,9 +151,9 @@ def fit_q(
         trace = trace * np.exp(np.minimum(target.log_ratio[regression.rows], 0))
     for done in range(1, _MOST_ROUNDS):
         coefficients = start.solve((y - level) / scale)
-        q = u = level + scale * (regression.design @ coefficients)
+        q = u = level + scale * times(regression.design, coefficients)
         if target.reading is not None:
-            u = q + scale * (departure @ coefficients[regression.width :])
+            u = q + scale * departure(coefficients)
         before, value = value, u[sample.starts].mean()
         if done > 2 and abs(value - before) < 1e-3 * scale:
             break

@@ -19,7 +19,23 @@ from ventbook.estimators.linear import contrasts, evidence_penalties, ridge
 # %% ../../nbs/source/estimators/outcome.ipynb #6f338b8a
 _ONE, _NOW, _CLOCK, _BEND, _PRODUCT, _PAST, _LEVEL, _STEP, _HABIT = range(9)
 _MOST_BENT, _MOST_PAIRED, _MOST_STEPS, _MOST_EFFECTS = 40, 8, 24, 400
-_MOST_ROWS, _BLOCK = 150_000, 8192
+_MOST_ROWS, _BLOCK, _STRIP = 150_000, 8192, 64
+
+
+def _strips(rows: Matrix) -> tuple[Matrix, Matrix]:
+    """A stack of short strips, and the rows left over.
+
+    A long matrix times a thin one spends its time in being copied, which a short one is spared.
+    """
+    whole = len(rows) - len(rows) % _STRIP
+    return rows[:whole].reshape(-1, _STRIP, rows.shape[1]), rows[whole:]
+
+
+def times(rows: Matrix, coefficients: Matrix) -> Matrix:
+    """`rows @ coefficients`."""
+    thin = np.ascontiguousarray(coefficients)
+    strips, rest = _strips(rows)
+    return np.concatenate([(strips @ thin).reshape(-1, thin.shape[1]), rest @ thin])
 
 
 class _Basis:
@@ -91,7 +107,8 @@ class _Basis:
             for contrast in among
             for column in np.flatnonzero(np.isin(self.kinds, kinds))
         ]
-        contrast, column = np.array(terms[: count + most], int).reshape(-1, 2).T
+        terms = sorted(terms[: count + most], key=lambda term: term[0])
+        contrast, column = np.array(terms, int).reshape(-1, 2).T
         return contrast, column
 
 # %% ../../nbs/source/estimators/outcome.ipynb #3c0e6db9
@@ -118,7 +135,16 @@ class Regression:
             self.design[start : start + _BLOCK, : self.width] = self.basis(
                 self.rows[start : start + _BLOCK]
             )
-        self._effects(self.sample.taken(), self.design[:, self.width :])
+        # For each way in which actions differ, the columns that its effect may depend on.
+        self.modifiers, taken = {}, self._mixes(self.sample.taken())
+        for contrast in np.unique(self.contrast):
+            terms = np.flatnonzero(self.contrast == contrast)
+            columns = self.modifiers[contrast] = self.design.take(self.column[terms], axis=1)
+            np.multiply(
+                columns,
+                taken[:, contrast, None],
+                out=self.design[:, self.width + terms[0] :][:, : len(terms)],
+            )
         fold = splits[:, data.episode[self.rows]]
         self.trains = np.array([f != k for f in fold for k in range(self.count)], np.float32).T
         self.total = np.zeros((self.design.shape[1],) * 2)
@@ -132,18 +158,22 @@ class Regression:
         blocks = (self.design[rows[k : k + _BLOCK]] for k in range(0, len(rows), _BLOCK))
         return np.asarray(sum((b.T @ b for b in blocks), np.zeros_like(self.total)), np.float32)
 
-    def _effects(self, reading: Floats, out: Matrix) -> Matrix:
-        mixes = (reading @ self.basis.contrasts * self.data.n_actions**0.5).astype(np.float32)
-        for start in range(0, len(out), _BLOCK):
-            rows = slice(start, start + _BLOCK)
-            out[rows] = self.design[rows].take(self.column, axis=1)
-            out[rows] *= mixes[rows].take(self.contrast, axis=1)
-        return out
+    def _mixes(self, reading: Floats) -> Matrix:
+        return np.asarray(reading @ self.basis.contrasts * self.data.n_actions**0.5, np.float32)
 
-    def departure(self, reading: Floats) -> Matrix:
-        """The columns by which a policy's reading of Q differs from Q at the logged action."""
-        apart = reading[self.rows] - self.sample.taken()
-        return self._effects(apart, np.empty((len(apart), len(self.column)), np.float32))
+    def departure(self, reading: Floats) -> Callable[[Matrix], Matrix]:
+        """From coefficients, to how a policy's reading of Q differs from Q at the logged action."""
+        apart = self._mixes(reading[self.rows] - self.sample.taken())
+
+        def by(coefficients: Matrix) -> Matrix:
+            effects, total = coefficients[self.width :], np.zeros_like(self.trains)
+            for contrast, columns in self.modifiers.items():
+                total += apart[:, contrast, None] * times(
+                    columns, effects[self.contrast == contrast]
+                )
+            return total
+
+        return by
 
     def solver(self, target: Floats | None = None) -> "Solver":
         """Ready every model, with penalties that suit one target; or with mild ones, without."""
@@ -187,6 +217,15 @@ class Solver:
     solves: list[Callable[[Floats], Floats]]
 
     def __call__(self, targets: Floats) -> Matrix:
-        moments = (targets.astype(np.float32) * self.regression.trains).T @ self.regression.design
+        targets, design = (
+            targets.astype(np.float32) * self.regression.trains,
+            self.regression.design,
+        )
+        moments, step = (
+            np.zeros((targets.shape[1], design.shape[1])),
+            max(_STRIP, 1280 // targets.shape[1]),
+        )
+        for start in range(0, len(design), step):
+            moments += targets[start : start + step].T @ design[start : start + step]
         found = [solve(moment) for solve, moment in zip(self.solves, moments, strict=True)]
         return np.array(found, np.float32).T

@@ -62,7 +62,11 @@ def both_answers(audit: Audit) -> list[tuple[str, str]]:
 def nudge_section(audit: Audit) -> Section:
     if not (nudge := audit.nudge):
         return Section("Followed more often", [f"There is no nudge. {audit.nudge_reason}"])
-    blocks: list[Block] = [audit.answers[1], nudge.meaning, nudge.reasons + nudge.advice]
+    blocks: list[Block] = [
+        audit.answers[1],
+        nudge.meaning,
+        nudge.reasons + nudge.advice + nudge.warnings,
+    ]
     if nudge.curve:
         last = nudge.curve[-1]
         blocks.append(

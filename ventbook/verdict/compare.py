@@ -324,7 +324,11 @@ def compare(
                 rule=proposal.ruling.summary() if proposal.ruling else None,
             )
         )
-        remarks = [*proposal.data.notes[len(data.notes) :], *full.cautions]
+        remarks = [
+            *proposal.data.notes[len(data.notes) :],
+            *full.cautions,
+            *(nudge.warnings if nudge else ()),
+        ]
         warnings += [f"{name}: {remark}" for remark in remarks]
     contrasts = [
         Contrast(a, b, **judged[(a, False), (b, False)], nudge=judged.get(((a, True), (b, True))))

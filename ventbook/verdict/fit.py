@@ -86,15 +86,17 @@ class Fit:
     logged: Floats | None = (
         None  # true probabilities of the logged actions, set aside for a model's
     )
-    references: dict[Any, Reference] = field(default_factory=dict, init=False, repr=False)
+    # What later steps have worked out for one policy, and can use for the next.
+    shared: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def reference(self, gamma: float, reward: Floats | None = None) -> Reference:
         """The clinicians' side of the comparison, worked out once for all policies."""
         key = gamma, reward is None or hash(reward.tobytes())
-        if key not in self.references:
+        if key not in self.shared:
             data = self.data if reward is None else replace(self.data, reward=reward)
-            self.references[key] = Reference(data, self.splits, self.regression, gamma)
-        return self.references[key]
+            self.shared[key] = Reference(data, self.splits, self.regression, gamma)
+        reference: Reference = self.shared[key]
+        return reference
 
     @cached_property
     def too_fine(self) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ventbook.data.table import Decisions
 from ventbook.ess.influence import fewest_to_overturn
-from ventbook.estimators.doubly_robust import Estimate, Target
+from ventbook.estimators.doubly_robust import Estimate, FittedQ, Target
 from ventbook.estimators.importance import monte_carlo
 from ventbook.estimators.weights import effective_size, log_weights
 from ventbook.verdict.evaluation import SURELY, Evaluation, baseline, evaluate
@@ -97,14 +97,33 @@ def verdict_on(case: Case, found: Evaluation) -> str:
     return decide(case.evidence.advantage, problems_of(case), found.scale)
 
 
+def _in_lives(fit: Fit, model: FittedQ | None, gamma: float) -> FittedQ | None:
+    """Q of the return as Q of survival, if the discount differs too little between stays to matter."""
+    data = fit.data
+    discount = float(gamma) ** (data.lengths[data.episode] - 1 - data.step)
+    if (
+        model is None
+        or not data.followed.all()
+        or discount.std() > 0.05 * discount.mean()
+        or discount.min() < 0.5
+    ):
+        return None
+    usual = (np.bincount(data.step, discount) / np.bincount(data.step))[data.step]
+    low, span = data.reward[data.last].min(), np.ptp(data.reward[data.last]) / 100
+    return replace(
+        model, q=(model.q / usual[:, None] - low) / span, v=(model.v / usual - low) / span
+    )
+
+
 def survival_gain(
-    fit: Fit, target: Target, level: float, charged: float, dependence: float
+    fit: Fit, found: Evaluation, question: Question, charged: float, dependence: float
 ) -> Interval | None:
     """The advantage in points of survival, where the rewards are of that kind."""
     if not (survival := as_survival(fit.data)):
         return None
-    lives = evaluate(fit, target, 1.0, reward=survival.reward)
-    return weigh(lives, level, None, charged, dependence=dependence).advantage
+    model = _in_lives(fit, found.model, question.gamma)
+    lives = evaluate(fit, found.target, 1.0, reward=survival.reward, model=model)
+    return weigh(lives, question.corrected, None, charged, dependence=dependence).advantage
 
 
 def judge(
@@ -155,9 +174,7 @@ def judge(
         ess=effective_size(log_w),
         value=evidence.value,
         advantage=evidence.advantage,
-        survival_gain=survival_gain(
-            fit, found.target, question.corrected, case.charged, dependence
-        ),
+        survival_gain=survival_gain(fit, found, question, case.charged, dependence),
         confounding=confounding_needed(log_w, returns, -near_end) if decided else None,
         overturn=fewest_to_overturn(
             evidence.terms, decided * abs(evidence.terms.mean() - near_end)

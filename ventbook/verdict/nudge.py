@@ -27,6 +27,12 @@ _FEW_ODDS, _LARGE = (1.5, 3.0), 1_000_000  # for a table with more decisions tha
 _LEAST_SHARE = 0.03  # of the patients: the curve stops where its weights are worth fewer
 
 
+_FORESEES = (
+    "The clinicians agree with the policy more often than the model of them expects. If the policy "
+    "was trained on these patients, do not believe the nudge: judge it on others."
+)
+
+
 @dataclass(frozen=True)
 class Nudging:
     """The nudges toward some actions, on one fit."""
@@ -66,6 +72,7 @@ class Nudging:
             advice=list(
                 dict.fromkeys(milder if p.remedy == CLOSER else p.remedy for p in problems)
             ),
+            warnings=[_FORESEES] * (found.drifts and not problems),
             effective_patients=case.effective,
         )
 
@@ -115,8 +122,6 @@ class Nudging:
         case = replace(examine(fit, found, question, self.dependence), trained_on=trained_on)
         return replace(
             self.summary(found, case, toward),
-            survival_gain=survival_gain(
-                fit, found.target, question.corrected, case.charged, self.dependence
-            ),
+            survival_gain=survival_gain(fit, found, question, case.charged, self.dependence),
             curve=[] if problems_of(case, weights=False) else self.curve(found),
         )

@@ -136,7 +136,9 @@ class _Scan:
 
 def _groups(fit: Fit) -> Iterator[tuple[int, Bools, list[_Condition]]]:
     data, x = fit.data, fit.x
-    for action, conditions in _Scan(data, x, list(_units(fit.encoder))).candidates():
+    if "scan" not in fit.shared:
+        fit.shared["scan"] = _Scan(data, x, list(_units(fit.encoder))).candidates()
+    for action, conditions in fit.shared["scan"]:
         *given, (j, above, threshold) = conditions
         among = np.all([(x[:, k] > t) == up for k, up, t in given], axis=0) & (data.action >= 0)
         # The true edge lies at the nearest patient outside who did get the action.

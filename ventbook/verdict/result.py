@@ -52,6 +52,7 @@ class Nudge:
     toward: str  # which actions are favored, in words
     reasons: list[str]  # why it is unreliable, if it is
     advice: list[str]
+    warnings: list[str]
     effective_patients: float
     survival_gain: Interval | None = None
     curve: list[dict[str, Any]] = field(default_factory=list)  # "odds", "agreement", "advantage"
@@ -279,6 +280,7 @@ class Audit:
             return [(self.headline, self._lines() + lacking)]
         new = [reason for reason in nudge.reasons if reason not in self.reasons]
         new += [f"What would help: {item}" for item in nudge.advice if item not in self.advice]
+        new += nudge.warnings
         details = self._lines() + [nudge.meaning] + [f"The nudge: {line}" for line in new]
         return [(self.headline, details), *((answer, []) for answer in self.answers)]
 
