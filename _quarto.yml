@@ -24,6 +24,7 @@ book:
     - part: Guides
       chapters:
         - nbs/guide/01_audit.ipynb
+        - nbs/guide/01_questions.ipynb
         - nbs/guide/02_d3rlpy.ipynb
         - nbs/guide/03_hospital.ipynb
         - nbs/guide/04_cluster.ipynb
@@ -128,6 +129,7 @@ quartodoc:
           summary: {name: Python reference}
           contents:
             - audit
+            - compare
             - compare_behavior
             - kernel_value
             - load_cohort
@@ -136,6 +138,7 @@ quartodoc:
             - simulate
             - study
             - InputError
+            - Modify
             - Simulator
             - name: verdict.result.Audit
               members: []

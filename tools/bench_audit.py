@@ -18,6 +18,7 @@ from ventbook.data.table import decisions
 from ventbook.estimators.bootstrap import bootstrap
 from ventbook.estimators.importance import importance_estimates
 from ventbook.simulation.clinicians import best_rule, blend, usual_care
+from ventbook.simulation.wards import Ward
 
 
 def median_seconds(work: Callable[[], object]) -> float:
@@ -55,8 +56,32 @@ def default_audits() -> list[Row]:
     ]
 
 
+def ten_policies() -> list[Row]:
+    """`compare`, with its nudges and baselines, beside one audit of the first policy."""
+    command, rows = Path(sys.executable).with_name("ventbook"), []
+    cohorts = {
+        "33 features": vb.simulate(7281),
+        "7 features": Ward("indication", 5).cohort(7281, 0),
+    }
+    for name, table in cohorts.items():
+        table = table.filter(regex="^(?!behavior|meta)")
+        signs = [table[column] for column in table.columns[-5:]]
+        for k, sign in enumerate(signs * 2):
+            table[f"meta_wish{k}"] = np.where(sign > sign.median(), k % 5, (k + 1 + k // 5) % 5)
+        policies = [f"--policy=p{k}=meta_wish{k}" for k in range(10)]
+        with tempfile.TemporaryDirectory() as folder:
+            table.to_parquet(path := Path(folder, "cohort.parquet"))
+            one = timed([command, "audit", path, "--col", "policy_action=meta_wish0"], cpu=True)[0]
+            ten = timed([command, "compare", path, *policies], cpu=True)[0]
+        case = f"Ten policies compared, 7,281 patients with {name}"
+        rows.append(
+            row(case, ten / one, "x one audit", "2.5 or less", f"{ten:.0f} CPU s against {one:.0f}")
+        )
+    return rows
+
+
 def main() -> None:
-    rows = default_audits()
+    rows = default_audits() + ten_policies()
     cohort = decisions(vb.simulate(1457))
     data = cohort.with_policy(
         blend(usual_care, best_rule, 0.1)(cohort.states, cohort.previous_action)

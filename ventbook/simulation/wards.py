@@ -84,15 +84,26 @@ class Change:
     rule: Callable[[pd.DataFrame, Any], Any] = lambda _, action: action
 
 
-def transferred(table: pd.DataFrame, seed: int, share: float = 0.2) -> pd.DataFrame:
-    """A ward's cohort with about this share of its stays cut short, and entered with reward 0.
+# From a cohort and its standardized doses, to each row's log odds of a transfer, less a constant.
+TRANSFERS: dict[str, Callable[[pd.DataFrame, Any], Any]] = {
+    "the sick": lambda table, dose: 0.7 * table["sign_0"] + 0.6 * dose,
+    "the well": lambda table, dose: 1.5 * dose - 1.2 * table["sign_0"],
+    "a threshold": lambda table, dose: 3.0 * ((dose > 0) & (table["sign_1"].abs() < 0.7)),
+    # The chart does not hold this cause.
+    "the outcome": lambda table, dose: (
+        1.2 * dose * (table.groupby("episode")["reward"].transform("sum") > 0)
+    ),
+}
 
-    Transfer is likelier with a high first sign, and with a high dose.
-    """
+
+def transferred(
+    table: pd.DataFrame, seed: int, by: str = "the sick", share: float = 0.2
+) -> pd.DataFrame:
+    """A ward's cohort with about this share of its stays cut short, and entered with reward 0."""
     table = table.sort_values(["episode", "step"], ignore_index=True)
     dose = (table["action"] - table["action"].mean()) / table["action"].std()
     risk, luck = (
-        (0.7 * table["sign_0"] + 0.6 * dose).to_numpy(),
+        np.asarray(TRANSFERS[by](table, dose)),
         np.random.default_rng([seed, 1]).random(len(table)),
     )
     least = pd.Series(logit(luck) - risk).groupby(table["episode"]).min()
