@@ -123,7 +123,7 @@ def audit(
         found = evaluate(fit, proposal.target(fit), gamma)
         # Judge
         result = judge(fit, found, question, trained_on=proposal.trained_on)
-        result = replace(result, rule=proposal.ruling.summary() if proposal.ruling else None)
+        result = proposal.ruling.described(result) if proposal.ruling else result
         if isinstance(favored, str):
             return replace(result, nudge_reason=favored)
         if whole is None:

@@ -5,7 +5,7 @@ __all__ = ['Modify']
 
 # %% ../../nbs/source/verdict/modify.ipynb #0906c838
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -22,6 +22,8 @@ from ..estimators.targets import modified, shifted
 from .conditions import Condition
 from .fit import Fit
 from .question import ask
+from .result import Audit
+from .rules import CLOSER
 
 # %% ../../nbs/source/verdict/modify.ipynb #3d3fc1ff
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ def _from_amounts(rule: Modify, data: Decisions) -> Callable[[pd.DataFrame, Any]
 _NEEDS_BINS = (
     "piles many doses on one point, and no weight can stand for that. Cut the dose into bins, with "
     "an edge at that point, and audit without --continuous. Or shift the dose, and leave alone "
-    'those that are near the limit, as with --when "action >= 8".'
+    'those that are near the limit, as with --when "action >= VALUE".'
 )
 
 
@@ -133,6 +135,10 @@ class Ruling:
         self.instead = self._tabulated() if data.dose is None else None
         if data.dose is not None:
             self._check_doses()
+        elif rule.cap is not None and rule.cap > (top := listed_actions(data)[-1]):
+            self.notes.append(
+                f"The cap of {rule.cap:g} is above the highest action, {top}. If the actions are bins, give the number of a bin."
+            )
 
     def _check_columns(self) -> None:
         source = self.data.source
@@ -233,6 +239,12 @@ class Ruling:
             "episodes": episodes,
         }
         return {"description": str(self.rule), **counts, "continuous": self.instead is None}
+
+    def described(self, audit: Audit) -> Audit:
+        """The audit with the rule's counts, and with advice that suits a rule."""
+        milder = "Make the rule milder, or apply it to fewer decisions with --when."
+        advice = [milder if item == CLOSER else item for item in audit.advice]
+        return replace(audit, rule=self.summary(), advice=advice)
 
     def target(self, fit: Fit) -> Target:
         data = fit.data

@@ -68,8 +68,9 @@ class Nudge:
     @property
     def meaning(self) -> str:
         """What was estimated, and what does not follow from it."""
-        gain = f", for an advantage of {with_interval(self.advantage)}" * (
-            self.verdict != "unreliable"
+        gain = (
+            f". If nothing uncharted drove their choices, its advantage is {with_interval(self.advantage)}"
+            * (self.verdict != "unreliable")
         )
         return (
             f"The nudge multiplies the clinicians' odds of choosing {self.toward} by {self.odds:g}{gain}. "

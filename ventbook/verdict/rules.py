@@ -60,7 +60,7 @@ def effective_patients(data: Decisions) -> float:
 # %% ../../nbs/source/verdict/rules.ipynb #f9cf96b5
 RESTRICT = "Restrict the policy to actions that clinicians use in such patients."
 _SMALLER = (
-    'Use a smaller shift, or leave alone the doses near that end, as with --when "action >= 8".'
+    'Use a smaller shift, or leave alone the doses near that end, as with --when "action >= VALUE".'
 )
 
 
