@@ -59,22 +59,33 @@ class Dosing:
 
     usual: Floats
     spread: Floats
+    off: Bools  # where the treatment was withheld, if it often is. The models describe the others
+
+
+def _tamed(data: Decisions) -> Floats:
+    """The doses with the wildest pulled in. One entry of 9999 would make every shift look tiny."""
+    assert data.dose is not None and data.knots is not None
+    room = np.ptp(data.knots) / 2
+    return np.asarray(data.dose.clip(data.knots[0] - room, data.knots[-1] + room))
 
 
 def model_doses(data: Decisions, x: Matrix, splits: Ints) -> Dosing:
-    assert data.dose is not None
-    fold, center, unit = splits[0, data.episode], data.dose.mean(), data.dose.std()
-    dose = (data.dose - center) / unit
+    tame = _tamed(data)
+    fold, center, unit = splits[0, data.episode], tame.mean(), tame.std()
+    dose = (tame - center) / unit
     # Where a dose is often just left as it was, the bell curve describes only those set afresh.
     moves, counts = np.unique((dose - np.roll(dose, 1))[data.step > 0].round(6), return_counts=True)
     sticky = counts[moves == 0].sum() > 1.5 * counts[moves != 0].max(initial=0)
-    afresh = ~(sticky & (data.step > 0) & (dose == np.roll(dose, 1)))
+    counts = np.unique(data.dose, return_counts=True)[1]  # type: ignore[arg-type]
+    off = (tame == tame.min()) & (counts[0] > max(3 * counts[1:].max(), 0.02 * len(dose)))
+    afresh = ~off & ~(sticky & (data.step > 0) & (dose == np.roll(dose, 1)))
+    afresh |= afresh.sum() < 10
     usual = _cross_fitted(x, dose, fold, afresh)
     miss = np.abs(dose - usual)
     spread = _cross_fitted(np.c_[x, usual].astype(np.float32), miss, fold, afresh)
     spread = spread.clip(0.3 * miss[afresh].mean() + 1e-6)
     spread *= np.sqrt(np.mean((miss / spread)[afresh] ** 2))
-    return Dosing(center + unit * usual, unit * (spread + 1e-6))
+    return Dosing(center + unit * usual, unit * (spread + 1e-6), off)
 
 # %% ../../nbs/source/behavior/doses.ipynb #75f20022
 _SHARES = np.array([0.002, 0.01, 0.04, 0.12, 0.25, 0.4, 0.6, 0.75, 0.88, 0.96, 0.99, 0.998])
@@ -86,7 +97,7 @@ def _evidence(
 ) -> tuple[Floats, list[Floats]]:
     """The bell curve's log odds that a dose is a shifted one, and families of corrections."""
     assert data.dose is not None
-    logged, later, before = data.dose, data.step > 0, np.roll(data.dose, 1)
+    logged, later, before = _tamed(data), data.step > 0, np.roll(data.dose, 1)
 
     def rises(center: Floats | float, unit: Floats | float) -> Floats:
         """Ramps of the dose, each less its value had the dose not been shifted."""

@@ -17,7 +17,7 @@ _MOST_ROWS, _MOST_NAMED = 150_000, 25
 def chance_followed(data: Decisions, x: Matrix, splits: Ints) -> Floats:
     """P(still followed after the decision, given its history and action), cross-fitted."""
     assert data.lost is not None
-    amount = data.action if data.dose is None else data.dose
+    amount = data.action if data.dose is None else data.taken() @ np.arange(data.n_actions)
     named = data.taken()[:, : data.n_actions * (data.n_actions <= _MOST_NAMED)]
     # The search looks in the last two columns for a previous choice, and there is none.
     parts = [

@@ -104,6 +104,13 @@ def read_decisions(
             )
     if dose is not None:
         dose = dose[data.rows]
+        assert knots is not None
+        if (wild := np.abs(dose - knots.mean()) > 10 * np.ptp(knots)).any():
+            note = (
+                f"{wild.sum():,} dose(s), such as {dose[wild][0]:g}, lie far from the rest, which run from about "
+                f"{knots[0]:.3g} to {knots[-1]:.3g}. If that is a slip or a code for a gap, correct it: it counts as a dose that was given."
+            )
+            data = replace(data, notes=(*data.notes, note))
         before = data.in_table_order(np.where(data.step == 0, np.median(dose), np.roll(dose, 1)))
         table = data.source.assign(**{PREVIOUS_DOSE: before})
         data = replace(data, source=table, dose=dose, knots=knots, n_actions=_KNOTS)

@@ -206,7 +206,7 @@ def whole_fit(fit: Fit, seed: int = 0, **options: Any) -> Fit | None:
     data = fit.data
     if data.behavior is not None or data.dose is not None:
         return fit
-    if data.n_actions <= 2:
+    if data.n_actions == 2:
         assert data.behavior_prob is not None
         return replace(fit, data=replace(data, behavior=both_chances(data, data.behavior_prob)))
     if not fit.encoder.features or data.n_patients < 2:

@@ -211,7 +211,7 @@ class Ruling:
                 odd, self(np.where(odd, dose, dose.min())), self(np.where(odd, dose.max(), dose))
             )
         )
-        little, moved = 1e-4 * dose.std(), self.answer != dose
+        little, moved = 2e-5 * np.ptp(np.asarray(self.data.knots)), self.answer != dose
         if (moved & (np.abs(self(dose + little) - self.answer) < little / 100)).any():
             raise InputError(f"The rule acts as a cap, a floor or a fixed dose. It {_NEEDS_BINS}")
         given = np.unique(dose.round(9))
@@ -269,7 +269,10 @@ class Ruling:
         shift = np.where(
             moves.any(axis=0), moves[nearest, np.arange(len(dose))], self.answer - dose
         )
-        stays, origin = self.answer == dose, within(dose - shift)
+        stays, off = self.answer == dose, fit.dosing.off
+        if off.any() and (off == (self.answer == dose.min())).all():
+            shift[off] = 0  # the rule neither starts the treatment nor stops it
+        origin = within(dose - shift)
         odds = shifted_odds(
             fit.data, fit.dosing, fit.splits, np.where(stays, dose + shift, self.answer), shift
         )
