@@ -76,7 +76,7 @@ def model_doses(data: Decisions, x: Matrix, splits: Ints) -> Dosing:
     # Where a dose is often just left as it was, the bell curve describes only those set afresh.
     moves, counts = np.unique((dose - np.roll(dose, 1))[data.step > 0].round(6), return_counts=True)
     sticky = counts[moves == 0].sum() > 1.5 * counts[moves != 0].max(initial=0)
-    counts = np.unique(data.dose, return_counts=True)[1]  # type: ignore[arg-type]
+    counts = np.unique(tame, return_counts=True)[1]
     off = (tame == tame.min()) & (counts[0] > max(3 * counts[1:].max(), 0.02 * len(dose)))
     afresh = ~off & ~(sticky & (data.step > 0) & (dose == np.roll(dose, 1)))
     afresh |= afresh.sum() < 10

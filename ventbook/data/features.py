@@ -19,7 +19,7 @@ from .history import SUMMARIES, summary, with_past
 from .reader import where
 from .splits import thinned
 from .table import Decisions, Floats, Ints
-from .windows import WINDOWS, telling_windows, window
+from .windows import WINDOWS, anchor_of, moment, telling_windows, window
 
 # %% ../../nbs/source/data/features.ipynb #72a75687
 Matrix = NDArray[np.float32]
@@ -176,8 +176,17 @@ class Encoder:
         now = [np.nan_to_num(values) for values in columns.values()]
         known = [*now, *map(np.abs, now), *x[:, flags:].T]
         for kind, j in telling_windows(columns, data.step, known, surprises):
-            column = window(kind, columns[j], data.step)
+            column = self._recalled(kind, j, x, data.previous_action, data.step)
             yield kind, j, float(column.mean()), float(column.std())
+
+    def _recalled(self, kind: str, j: int, x: Matrix, previous_action: Ints, step: Ints) -> Floats:
+        """A summary, a window or a moment of one column."""
+        values = self._past_values(x, j, previous_action)
+        if kind.startswith("when"):
+            return moment(
+                kind, values, self._past_values(x, anchor_of(kind), previous_action), step
+            )
+        return (window if kind in WINDOWS else summary)(kind, values, step)
 
     def _past_values(self, x: Matrix, j: int, previous_action: Ints) -> Floats:
         """The column that a summary is made from, with NaN for its gaps."""
@@ -205,7 +214,12 @@ class Encoder:
         previous = [f"previous action {k}" for k in range(self.n_previous)]
         now = [*self.numeric, *(f"{name} missing" for name in self.gaps), *levels, *previous]
         words = SUMMARIES | WINDOWS | {"step": "step", "start": "first step"}
-        return now + [words[kind].format([*now, "action"][j]) for kind, j, *_ in self.history]
+        return now + [
+            words[kind].format([*now, "action"][j])
+            if kind in words
+            else f"{now[j]} when {now[anchor_of(kind)]} was {kind.split()[1]}"
+            for kind, j, *_ in self.history
+        ]
 
     def transform(self, states: pd.DataFrame, previous_action: Ints) -> Matrix:
         """The matrix for these states. The previous action is -1 where there is none.
@@ -243,8 +257,7 @@ class Encoder:
             if kind in ("step", "start"):
                 column = (step if kind == "step" else step == 0).astype(float)
             else:
-                values = self._past_values(x, of, previous_action)
-                column = (window if kind in WINDOWS else summary)(kind, values, step)
+                column = self._recalled(kind, of, x, previous_action, step)
             x[:, j] = ((column - mean) / scale).clip(-8, 8)
         return x
 

@@ -6,6 +6,7 @@ __all__ = []
 # %% ../../nbs/source/data/windows.ipynb #81a1fd5e
 from collections.abc import Callable, Iterator
 from functools import reduce
+from itertools import product
 
 import numpy as np
 
@@ -42,15 +43,55 @@ def window(kind: str, values: Floats, step: Ints) -> Floats:
         count += ~np.isnan(row)
     return np.asarray(total / np.maximum(count, 1))
 
+# %% ../../nbs/source/data/windows.ipynb #8c84c583
+def anchor_of(kind: str) -> int:
+    return int(kind.split()[2])
+
+
+def _peaks(how: str, anchor: Floats, step: Ints) -> Ints:
+    """For each row, the row of its episode so far in which the anchor first reached its extreme."""
+    extreme = summary(how, anchor, step)
+    return np.maximum.accumulate(
+        np.where((step == 0) | (extreme != np.roll(extreme, 1)), np.arange(len(step)), 0)
+    )
+
+
+def moment(kind: str, values: Floats, anchor: Floats, step: Ints) -> Floats:
+    """The latest known value, as it stood when the anchor was at its highest or lowest so far."""
+    return summary("latest", values, step)[_peaks(kind.split()[1], anchor, step)]
+
 # %% ../../nbs/source/data/windows.ipynb #d7402340
 _TELLING = 30.0  # a score that chance reaches once in 20 million tries
+_MOST_MOMENTS, _MOST_ACTIONS = 32, 8
 _MOST_EACH = 3  # windows for one column, which is enough to trace a memory that fades
+
+
+def _likely_moments(columns: dict[int, Floats], step: Ints, left: Floats) -> list[tuple[str, int]]:
+    """Every pair of columns is too many to test, so rank them by a crude score that is quick."""
+    names, found = [j for j in columns if j >= 0], []
+    values = np.nan_to_num([columns[j] for j in names]).reshape(len(names), len(step))
+    values = (values - values.mean(axis=1, keepdims=True)) / (
+        values.std(axis=1, keepdims=True) + 1e-9
+    )
+    left = left[:_MOST_ACTIONS] / (
+        np.linalg.norm(left[:_MOST_ACTIONS], axis=1, keepdims=True) + 1e-9
+    )
+    for anchor, how in product(names, ("highest", "lowest")):
+        rows = _peaks(how, columns[anchor], step)
+        gathered = np.array([np.bincount(rows, each, len(step)) for each in left])
+        scores = ((values @ gathered.T) ** 2).max(axis=1)
+        found += [
+            (score, f"when {how} {anchor}", j)
+            for score, j in zip(scores, names, strict=True)
+            if j != anchor
+        ]
+    return [(kind, j) for _, kind, j in sorted(found, reverse=True)[:_MOST_MOMENTS]]
 
 
 def telling_windows(
     columns: dict[int, Floats], step: Ints, known: list[Floats], surprises: Floats
 ) -> Iterator[tuple[str, int]]:
-    """The windows of these columns that foretell the action beyond the `known` columns.
+    """The windows and moments of these columns that foretell the action beyond the `known` columns.
 
     `surprises` is actions by decisions: which was taken, less what was expected.
     """
@@ -64,14 +105,24 @@ def telling_windows(
         return np.asarray(single - single @ basis @ basis.T)
 
     left = remainder(np.vstack([np.arange(len(surprises)) @ surprises, surprises]))
-    for j, values in columns.items():
-        tried = remainder(np.array([window(kind, values, step) for kind in kinds]))
+    for j in [*columns, None]:
+        if j is not None:
+            names, made = (
+                [(kind, j) for kind in kinds],
+                [window(kind, columns[j], step) for kind in kinds],
+            )
+        else:  # last, the moments
+            names = _likely_moments(columns, step, left)
+            made = [moment(kind, columns[of], columns[anchor_of(kind)], step) for kind, of in names]
+        if not names:
+            continue
+        tried = remainder(np.array(made))
         for _ in range(_MOST_EACH):
             # The 0.01 keeps mere rounding, where nothing is left of either, from counting.
             scores = ((tried @ left.T) ** 2 / (tried**2 @ (left**2).T + 0.01)).max(axis=1)
             if scores.max() < _TELLING:
                 break
-            yield kinds[scores.argmax()], j
+            yield names[scores.argmax()]
             new = tried[scores.argmax()] / np.linalg.norm(tried[scores.argmax()])
             tried, left = (rows - np.outer(rows @ new, new) for rows in (tried, left))
             basis = np.c_[basis, new]

@@ -217,15 +217,12 @@ class Solver:
     solves: list[Callable[[Floats], Floats]]
 
     def __call__(self, targets: Floats) -> Matrix:
-        targets, design = (
-            targets.astype(np.float32) * self.regression.trains,
-            self.regression.design,
-        )
+        own, design = targets.astype(np.float32) * self.regression.trains, self.regression.design
         moments, step = (
             np.zeros((targets.shape[1], design.shape[1])),
             max(_STRIP, 1280 // targets.shape[1]),
         )
         for start in range(0, len(design), step):
-            moments += targets[start : start + step].T @ design[start : start + step]
+            moments += own[start : start + step].T @ design[start : start + step]
         found = [solve(moment) for solve, moment in zip(self.solves, moments, strict=True)]
         return np.array(found, np.float32).T

@@ -44,7 +44,7 @@ CUES: dict[str, Callable[[Floats, int], Floats]] = {
     "total": lambda seen, variant: 0.3 * seen[:, :, variant % 2].sum(axis=0),
     "nonlinear": _nonlinear,
     "window": _window,
-    # No column that the models are given holds these two.
+    # No column that the models are given holds this one.
     "fading": lambda seen, _: (
         1.5 * np.tanh(0.5 * 0.7 ** np.arange(len(seen))[::-1] @ seen[:, :, 0])
     ),
