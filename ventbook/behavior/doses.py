@@ -107,7 +107,8 @@ def _evidence(
         return np.asarray(np.diff(np.minimum(then, edges) - np.minimum(now, edges)))
 
     size = shift / dosing.spread
-    z = (dose - dosing.usual) / dosing.spread
+    # So far out, a dose is a slip or the tail is not a bell curve's.
+    z = ((dose - dosing.usual) / dosing.spread).clip(-4.5 + size.clip(max=0), 4.5 + size.clip(0))
     bell = (size * (z - size / 2)).clip(-_SUREST, _SUREST)
     usual = (dosing.usual - logged.mean()) / logged.std()
     kept, moved = (
