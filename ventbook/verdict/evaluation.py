@@ -141,11 +141,16 @@ def evaluate(
     returns, weighed = data.returns(gamma), target.data
     if censored:
         weighed = replace(weighed, policy_prob=weighed.policy_prob * np.exp(fit.log_follow))
+    advantage, final = the_sum(data, w, q, u, gamma) - usual, w[data.last]
+    w -= usual_w - 1  # the noise of follow-up is in both values, and cancels
+    surprise = reference.to_come - q
+    del reference, q, u, usual_q, usual_u, guess  # each may take a hundred megabytes
+    surprise *= gamma**data.step
     return Evaluation(
-        the_sum(data, w, q, u, gamma) - usual,
+        advantage,
         usual if censored else Estimate(returns, data.patient),
-        Estimate(w[data.last], data.patient),
-        typical_variance(data, w - (usual_w - 1), gamma**data.step * (reference.to_come - q)),
+        Estimate(final, data.patient),
+        typical_variance(data, w, surprise),
         drift,
         drifts,
         len(data) / data.n_episodes,

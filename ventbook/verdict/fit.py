@@ -91,9 +91,11 @@ class Fit:
 
     def reference(self, gamma: float, reward: Floats | None = None) -> Reference:
         """The clinicians' side of the comparison, worked out once for all policies."""
+        data = self.data if reward is None else replace(self.data, reward=reward)
+        if self.regression is None:  # little to save, and the largest tables lack the room
+            return Reference(data, self.splits, None, gamma)
         key = gamma, reward is None or hash(reward.tobytes())
         if key not in self.shared:
-            data = self.data if reward is None else replace(self.data, reward=reward)
             self.shared[key] = Reference(data, self.splits, self.regression, gamma)
         reference: Reference = self.shared[key]
         return reference

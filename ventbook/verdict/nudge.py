@@ -96,7 +96,7 @@ class Nudging:
                 MOST_INFLATION if fit.estimated_by else 1
             ):
                 break
-            points.append((odds, self.agreement(found.target), found.slim(fit)))
+            points.append((odds, self.agreement(found.target), found := found.slim(fit)))
         level = (
             joint_level([found.advantage for *_, found in points], question.corrected)
             if points
