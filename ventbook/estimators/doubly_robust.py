@@ -57,8 +57,10 @@ class Estimate:
 
 def the_sum(data: Decisions, w: Floats | float, q: Floats, u: Floats, gamma: float) -> Estimate:
     """A policy's value, from its running weights, Q at the logged actions, and its reading U."""
-    errors = data.reward + gamma * np.where(data.last, 0, np.roll(u, -1)) - q
-    return Estimate(u[data.starts] + data.per_episode(gamma**data.step * w * errors), data.patient)
+    errors = data.reward + gamma * np.where(data.last, 0.0, np.roll(u, -1)) - q
+    errors *= w
+    errors *= gamma**data.step
+    return Estimate(u[data.starts] + data.per_episode(errors), data.patient)
 
 # %% ../../nbs/09_doubly_robust.ipynb #c09f507b
 def look_ahead(data: Decisions, gamma: float, u: Floats, q: Floats, trace: Floats) -> Floats:

@@ -45,7 +45,10 @@ class Evaluation:
     def slim(self, fit: Fit) -> "Evaluation":
         """Only what an interval needs, so that many can be kept."""
         return replace(
-            self, model=None, target=Target(np.zeros(0), None, fit.data), weighed=fit.data
+            self,
+            model=None,
+            target=Target(np.zeros(0), None, fit.data, self.target.bounded),
+            weighed=fit.data,
         )
 
     @property
@@ -73,8 +76,10 @@ def changes_of(data: Decisions, w: Floats) -> Floats:
 
 def typical_variance(data: Decisions, w: Floats, surprise: Floats) -> float:
     """The advantage's variance, had each decision been as surprising as is usual at its step."""
-    known = np.repeat(data.followed, data.lengths)
-    squares, counts = np.bincount(data.step, known * surprise**2), np.bincount(data.step, known)
+    known = slice(None) if data.followed.all() else np.repeat(data.followed, data.lengths)
+    squares, counts = (
+        np.bincount(data.step[known], x, data.lengths.max()) for x in (surprise[known] ** 2, None)
+    )
     usual = (squares + _PRIOR_ROWS * squares.sum() / counts.sum()) / (counts + _PRIOR_ROWS)
     return float(np.bincount(data.step, changes_of(data, w) ** 2) @ usual) / data.n_episodes**2
 

@@ -89,9 +89,13 @@ def _cut_to_size(
     if found.exact and returns.patient.any():
         # Returns beyond those observed may be too rare to have shown up: allow for three in n.
         unmet = _SIDES * min(3 / n, 1) * (span - np.ptp(returns.terms))
-        for_value, for_gain = limits_by_likelihood(returns.patient, w, returns.terms, limits, level)
-        value_limits = np.clip(for_value + unmet, *value_limits)
-        gain_limits = np.clip(for_gain + unmet * np.abs(w - 1).mean(), *gain_limits)
+        # These limits only narrow an interval. They are slow, and a huge table's nudges do without.
+        if not (found.target.bounded and n > 100_000):
+            for_value, for_gain = limits_by_likelihood(
+                returns.patient, w, returns.terms, limits, level
+            )
+            value_limits = np.clip(for_value + unmet, *value_limits)
+            gain_limits = np.clip(for_gain + unmet * np.abs(w - 1).mean(), *gain_limits)
         ends, value_ends = ends + unmet * np.abs(w - 1).mean(), value_ends + unmet
     gain = _within(found.advantage.mean, ends, gain_limits)
     value = _within(usual + found.advantage.mean, usual + value_ends, value_limits)
