@@ -5,12 +5,12 @@ __all__ = ['WeightCheck', 'check_weights', 'plot_balance']
 
 # %% ../../nbs/5_behavior/06_balance.ipynb #5c8731dc
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from ..core.style import CLINICIANS, POLICY, TRUTH, axes
+from ..core.style import CLINICIANS, POLICY, WARNING, axes
 from ..data.features import Encoder
 from ..data.table import Decisions, Floats
 from ..estimators.weights import log_ratios
@@ -27,8 +27,15 @@ class WeightCheck:
     """Whether a model's weights behave as true ones must."""
 
     steps: pd.DataFrame  # the mean one-step weight at each step, and its standard error
-    balance: pd.DataFrame  # each feature's largest gap over actions, before and after weighting
+    balance: pd.DataFrame  # each feature's gap before and after weighting, and the gap allowed
     problems: list[str]
+    mean_weight: float = np.nan  # over all decisions
+    allowed: float = np.nan  # how far from 1 that may be
+
+
+def _allowed(error: Any) -> Any:
+    """How far from 1 a mean weight with this standard error may be."""
+    return 0.03 + _BEYOND_CHANCE * error
 
 
 def _gaps(data: Decisions, x: Floats, w: Floats) -> tuple[Floats, Floats]:
@@ -60,6 +67,8 @@ def check_weights(data: Decisions) -> WeightCheck:
         .rename_axis("step")
         .reset_index()
     )
+    steps["allowed"] = _allowed(steps["mean_weight_error"])
+    steps["patients"] = pd.Series(data.patient[data.episode]).groupby(data.step).nunique()
 
     encoder = Encoder.fit(data)
     x = pd.DataFrame(encoder(data), columns=encoder.names)
@@ -74,18 +83,24 @@ def check_weights(data: Decisions) -> WeightCheck:
         _gaps(data, z, np.ones(len(data)))[0],
         _gaps(data, z, 1 / data.behavior_prob.clip(1e-12)),
     )
-    off = ((after > _IMBALANCE) & (after > _BEYOND_CHANCE * errors)).any(axis=0)
+    limits = np.maximum(_IMBALANCE, _BEYOND_CHANCE * errors)
+    nearest = (
+        (after / limits).argmax(axis=0),
+        np.arange(z.shape[1]),
+    )  # the action nearest to failing
+    off = after[nearest] > limits[nearest]
     balance = pd.DataFrame(
         {
             "feature": x.columns,
             "before": before.max(axis=0),
-            "after": after.max(axis=0),
+            "after": after[nearest],
+            "allowed": limits[nearest],
             "unbalanced": off,
         }
     )
 
     problems = []
-    if abs(ratios.mean() - 1) > 0.03 + _BEYOND_CHANCE * ratios.sem():
+    if abs(ratios.mean() - 1) > (allowed := _allowed(ratios.sem())):
         problems.append(
             f"The weights average {ratios.mean():.2f} per step, where true ones average 1."
         )
@@ -94,21 +109,23 @@ def check_weights(data: Decisions) -> WeightCheck:
         problems.append(
             f"Weighting leaves {off.sum()} feature(s) unbalanced, most of all {worst['feature']!r} by {worst['after']:.2f} standard deviations."
         )
-    return WeightCheck(
-        steps, balance.sort_values("before", ascending=False, ignore_index=True), problems
-    )
+    balance = balance.sort_values("before", ascending=False, ignore_index=True)
+    return WeightCheck(steps, balance, problems, ratios.mean(), allowed)
 
 
 def plot_balance(balance: pd.DataFrame, ax: "Axes | None" = None) -> "Axes":
-    """The twelve features with the largest gaps, before and after weighting."""
-    ax, shown = (
-        axes(ax),
-        balance.loc[balance[["before", "after"]].max(axis=1).nlargest(12).index[::-1]],
-    )
-    ax.scatter(shown["before"], range(len(shown)), color=CLINICIANS, marker="x", label="Unweighted")
-    ax.scatter(shown["after"], range(len(shown)), color=POLICY, label="Weighted")
-    ax.axvline(_IMBALANCE, color=TRUTH, linestyle="--", linewidth=1)
-    ax.set_yticks(range(len(shown)), [name[:30] for name in shown["feature"]])
-    ax.set(xlabel="Largest gap (standard deviations)", xlim=(0, None))
+    """Twelve features' gaps before and after weighting: any that fail, then the largest."""
+    ax = axes(ax)
+    size = balance[["before", "after"]].max(axis=1) + 1e6 * balance["unbalanced"]
+    shown = balance.loc[size.nlargest(12).index[::-1]].reset_index(drop=True)
+    ax.barh(shown.index, shown["allowed"], color=POLICY, alpha=0.15, label="Allowed")
+    ax.scatter(shown["before"], shown.index, color=CLINICIANS, marker="x", label="Unweighted")
+    for off, rows in shown.groupby("unbalanced"):
+        color, marker, label = (
+            (WARNING, "D", "Weighted, fails") if off else (POLICY, "o", "Weighted")
+        )
+        ax.scatter(rows["after"], rows.index, color=color, marker=marker, label=label)
+    ax.set_yticks(shown.index, [name[:30] for name in shown["feature"]])
+    ax.set(xlabel="Gap (standard deviations)", xlim=(0, None))
     ax.legend(loc="lower right")
     return ax

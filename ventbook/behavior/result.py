@@ -6,6 +6,8 @@ __all__ = ['BehaviorResult']
 # %% ../../nbs/source/behavior/result.ipynb #07ce5803
 from dataclasses import dataclass
 
+import pandas as pd
+
 from .balance import WeightCheck
 from ventbook.behavior.comparison import (
     Comparison,
@@ -17,3 +19,5 @@ class BehaviorResult(Comparison):
     """A comparison of classifiers, and the check of the selected one's cross-fitted weights."""
 
     check: WeightCheck
+    treatment: str = "Action"  # its name, with any unit
+    actions: pd.DataFrame | None = None  # each action's label, decisions and patients

@@ -12,6 +12,8 @@ from ventbook.cli.console import (
     Col,
     Drop,
     Features,
+    FigureFormat,
+    Figures,
     Json,
     OptionalSource,
     Patients,
@@ -19,11 +21,12 @@ from ventbook.cli.console import (
     Report,
     Seed,
     Select,
+    check_page,
     emit,
     progress_bars,
     table_options,
+    write_page,
 )
-from ..core.files import check_not_input, check_writable, write_text
 
 # %% ../../nbs/source/cli/behavior.ipynb #d070a88d
 def behavior(
@@ -41,14 +44,14 @@ def behavior(
     drop: Drop = None,
     seed: Seed = 0,
     as_json: Json = False,
+    figures: Figures = None,
+    figure_format: FigureFormat = "svg",
 ) -> None:
     """Compare models of the clinicians, and check their calibration."""
-    from ventbook.report.behavior import behavior_section
-    from ventbook.report.page import render_page
+    from ventbook.report.behavior import behavior_page
     from ventbook.study.behavior import compare_behavior
 
-    if out:
-        check_not_input(check_writable(out), source)
+    check_page(out, figures, figure_format, source)
     with progress_bars() as progress:
         result = compare_behavior(
             source,
@@ -61,6 +64,6 @@ def behavior(
             progress=progress,
             **table_options(col, features, drop),
         )
-    if out:
-        write_text(out, render_page("Behavior models", result.headline, [behavior_section(result)]))
+    if out or figures:
+        write_page(behavior_page(result), out, figures, figure_format)
     emit(result.to_dict(), repr(result), as_json)

@@ -12,9 +12,18 @@ from typing import Annotated, Any
 
 import typer
 
-from .console import Json, Seed, emit, progress_bars
+from ventbook.cli.console import (
+    FigureFormat,
+    Figures,
+    Json,
+    Seed,
+    check_page,
+    emit,
+    progress_bars,
+    write_page,
+)
 from ..core.errors import InputError
-from ..core.files import check_writable, write_text
+from ..core.files import check_writable
 
 # %% ../../nbs/source/cli/cohort.ipynb #6ed63d62
 Items = Annotated[
@@ -75,15 +84,17 @@ def cohort(
     rule: Rule = None,
     seed: Seed = 0,  # every command takes one; nothing here is random
     as_json: Json = False,
+    figures: Figures = None,
+    figure_format: FigureFormat = "svg",
 ) -> None:
     """Build the ventilation cohort from hospital tables, and say who was excluded why."""
     from ventbook.data.reader import check_table_name, write_table
     from ventbook.hospital.cohort import CohortWarning, load_cohort
-    from ventbook.report.cohort import cohort_headline, cohort_sections
-    from ventbook.report.page import render_page
+    from ventbook.report.cohort import cohort_headline, cohort_page
 
     check_table_name(out)
-    _check_outputs(source, items, [out, report] if report else [out])
+    _check_outputs(source, items, [path for path in (out, report) if path])
+    check_page(report, figures, figure_format)
     with (
         progress_bars() as progress,
         warnings.catch_warnings(action="ignore", category=CohortWarning),
@@ -93,11 +104,8 @@ def cohort(
         )
     account = table.attrs["cohort"]
     write_table(table, out)
-    if report:
-        page = render_page(
-            "The ventilation cohort", cohort_headline(account), cohort_sections(table)
-        )
-        write_text(report, page)
+    if report or figures:
+        write_page(cohort_page(table), report, figures, figure_format)
     for message in account["warnings"]:
         print(f"Warning: {message}", file=sys.stderr)
     wrote = f"Wrote {out} and {report}." if report else f"Wrote {out}."

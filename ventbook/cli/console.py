@@ -9,13 +9,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..core.errors import InputError
-from ..core.files import to_json
+from ..core.errors import InputError, check_choice
+from ..core.files import check_not_input, check_writable, to_json, write_text
 from ..core.progress import Progress
+
+if TYPE_CHECKING:
+    from ventbook.report.page import Page
 
 # %% ../../nbs/source/cli/console.ipynb #8b0c8e9d
 Seed = Annotated[
@@ -144,3 +147,56 @@ Estimated = Annotated[
     bool,
     typer.Option("--estimated", help="The table's behavior probabilities are your own estimates."),
 ]
+
+# %% ../../nbs/source/cli/console.ipynb #52f1c155
+Figures = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Also save the report's figures in this folder.")
+]
+FigureFormat = Annotated[str, typer.Option(metavar="svg|pdf", help="The format of those figures.")]
+
+_TABLE_ENDINGS = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".json", ".jsonl", ".ndjson"),
+    *(".parquet", ".pq", ".feather", ".arrow", ".xlsx", ".xlsm", ".xls", ".ods"),
+    *(".dta", ".sav", ".zsav", ".por", ".sas7bdat", ".xpt", ".rds", ".rdata", ".rda"),
+    *(".gz", ".bz2", ".xz", ".zst", ".zip"),
+)
+
+
+def _is_page(path: Path) -> bool:
+    """Whether a file is a web page, or empty, so that nothing else is lost with it."""
+    if not path.is_file():
+        return False
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        start = file.read(1000)
+    return not start or start.lstrip().lower().startswith(("<!doctype html", "<html"))
+
+
+def check_page(
+    out: Path | None, figures: Path | None, figure_format: str, source: object = None
+) -> None:
+    """Fail now if the page or its figures could not be written, or would destroy something."""
+    check_choice("--figure-format", figure_format, ("svg", "pdf"))
+    folder = figures and check_writable(figures, folder=True)
+    if out is None:
+        return
+    path = check_writable(out)
+    check_not_input(path, source)
+    if path.name.lower().endswith(_TABLE_ENDINGS):
+        raise InputError(
+            f"The report is a web page, and {out} is named like a table. Give a name ending in .html."
+        )
+    if path.exists() and not _is_page(path):
+        raise InputError(
+            f"{out} is not a web page, and the report would replace it. Give a new name ending in .html."
+        )
+    if folder and folder.resolve().is_relative_to(path.resolve()):
+        raise InputError(f"{out} cannot be both the report and a folder. Choose another --figures.")
+
+
+def write_page(page: "Page", out: Path | None, figures: Path | None, figure_format: str) -> None:
+    """Write the page, its figures, or both."""
+    check_page(out, figures, figure_format)  # a file may have appeared during the work
+    if out:
+        write_text(out, page)
+    if figures:
+        page.save_figures(figures, figure_format)

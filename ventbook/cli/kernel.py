@@ -12,19 +12,22 @@ import typer
 from ventbook.cli.console import (
     Drop,
     Features,
+    FigureFormat,
+    Figures,
     Json,
+    Report,
     Seed,
+    check_page,
     emit,
     progress_bars,
     table_options,
+    write_page,
 )
-from ..core.errors import InputError
-from ..core.files import check_writable, write_text
 
 # %% ../../nbs/source/cli/kernel.ipynb #862c37d7
 def kernel(
     table: Annotated[Path, typer.Argument(metavar="TABLE", help="A CSV, Parquet or .xlsx file.")],
-    out: Annotated[Path | None, typer.Option(help="Write an HTML report here.")] = None,
+    out: Report = None,
     level: Annotated[float, typer.Option(help="The interval's confidence.")] = 0.95,
     col: Annotated[
         list[str] | None,
@@ -34,16 +37,15 @@ def kernel(
     drop: Drop = None,
     seed: Seed = 0,
     as_json: Json = False,
+    figures: Figures = None,
+    figure_format: FigureFormat = "svg",
 ) -> None:
     """Evaluate a deterministic policy with continuous actions.
 
     TABLE has a row per decision: action_NAME (what was done) and target_NAME (what the policy
     would do) for each setting, reward, features, and behavior_density if it is known.
     """
-    if out is not None:
-        out = check_writable(out)
-        if out.suffix.lower() not in (".html", ".htm") or out.resolve() == table.resolve():
-            raise InputError(f"Cannot write the report to {out}. Name a new file ending in .html.")
+    check_page(out, figures, figure_format, table)
     from ventbook.kernel.value import kernel_value
     from ventbook.report.kernel import kernel_report
 
@@ -51,7 +53,8 @@ def kernel(
     with progress_bars() as progress:
         result = kernel_value(table, seed, level=level, progress=progress, **options)
     text = repr(result)
-    if out is not None:
-        write_text(out, kernel_report(result))
+    if out or figures:
+        write_page(kernel_report(result), out, figures, figure_format)
+    if out:
         text += f"\n\nWrote {out}."
     emit(result.to_dict(), text, as_json)

@@ -13,6 +13,8 @@ from ventbook.cli.console import (
     Col,
     Drop,
     Features,
+    FigureFormat,
+    Figures,
     Gamma,
     Json,
     OptionalSource,
@@ -20,9 +22,11 @@ from ventbook.cli.console import (
     Preset,
     Seed,
     Select,
+    check_page,
     emit,
     progress_bars,
     table_options,
+    write_page,
 )
 
 # %% ../../nbs/source/cli/shape.ipynb #ba7afcc7
@@ -65,10 +69,14 @@ def shape(
     drop: Drop = None,
     seed: Seed = 0,
     as_json: Json = False,
+    figures: Figures = None,
+    figure_format: FigureFormat = "svg",
 ) -> None:
     """Learn a policy that can be evaluated, and audit it on held-out patients."""
     from ventbook.study.shape import shape as run
+    from ventbook.study.shape import shape_page
 
+    check_page(None, figures, figure_format)
     with progress_bars() as progress:
         result = run(
             source,
@@ -88,4 +96,6 @@ def shape(
             progress=progress,
             **table_options(col, features, drop),
         )
+    if figures:
+        write_page(shape_page(result), None, figures, figure_format)
     emit(result.to_dict(), f"{result!r}\nThe report, results and policy are in {out}.", as_json)

@@ -14,15 +14,19 @@ from ventbook.cli.console import (
     Col,
     Drop,
     Features,
+    FigureFormat,
+    Figures,
     Gamma,
     Json,
     OptionalSource,
     Patients,
     Preset,
     Seed,
+    check_page,
     emit,
     progress_bars,
     table_options,
+    write_page,
 )
 
 # %% ../../nbs/source/cli/study.ipynb #987b03cf
@@ -49,10 +53,13 @@ def study(
     drop: Drop = None,
     seed: Seed = 0,
     as_json: Json = False,
+    figures: Figures = None,
+    figure_format: FigureFormat = "svg",
 ) -> None:
     """Run the whole study, from hospital tables to a report."""
     from ventbook.study.whole import study as run
 
+    check_page(None, figures, figure_format)
     reading = {
         "patients": patients,
         "items": items,
@@ -70,4 +77,6 @@ def study(
             progress=progress,
             **reading,
         )
+    if figures:
+        write_page(result.report(), None, figures, figure_format)
     emit(result.to_dict(), f"{result!r}\nOpen {out / 'report.html'} for the report.", as_json)

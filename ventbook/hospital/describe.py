@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..core.errors import InputError, listed
 from ..core.style import CLINICIANS, COLORS, axes
-from ..data.table import Decisions, decisions
+from ..data.table import Bools, Decisions, decisions
 from .items import default_items
 
 if TYPE_CHECKING:
@@ -20,20 +20,26 @@ if TYPE_CHECKING:
 
 # %% ../../nbs/1_data/23_describe.ipynb #a3e39f35
 #| code-fold: true
+def _count(value: int | str) -> str:
+    return value if isinstance(value, str) else f"{value:,}"
+
+
 def plot_flow(account: Mapping[str, Any], ax: "Axes | None" = None) -> "Axes":
-    """Draw the inclusion flow chart of a cohort's account."""
+    """Draw the inclusion flow chart of a cohort's account. A count may be a word."""
     ax, flow = axes(ax), account["flow"]
-    labels = [f"{step['rule']}: {step['stays']:,}" for step in flow]
-    labels.append(f"{account['decisions']:,} decisions, {account['patients']:,} patients")
+    labels = [f"{step['rule']}: {_count(step['stays'])}" for step in flow]
+    labels.append(
+        f"Decisions: {_count(account['decisions'])}; patients: {_count(account['patients'])}"
+    )
     arrow = {"arrowstyle": "->", "color": CLINICIANS, "shrinkA": 0, "shrinkB": 0}
     for row, label in enumerate(labels):
         box = {"boxstyle": "round", "facecolor": "#E5F1F7", "edgecolor": COLORS[0]}
-        ax.text(0.35, row, label, ha="center", va="center", bbox=box)
+        ax.text(0.38, row, label, ha="center", va="center", bbox=box)
         if row:
-            ax.annotate("", (0.35, row - 0.25), (0.35, row - 0.75), arrowprops=arrow)
+            ax.annotate("", (0.38, row - 0.25), (0.38, row - 0.75), arrowprops=arrow)
     for row, step in enumerate(flow[1:]):
-        ax.annotate("", (0.72, row + 0.45), (0.35, row + 0.45), arrowprops=arrow)
-        ax.text(0.73, row + 0.45, f"{step['excluded']:,} excluded", va="center")
+        ax.annotate("", (0.68, row + 0.47), (0.38, row + 0.47), arrowprops=arrow)
+        ax.text(0.69, row + 0.47, f"Excluded: {_count(step['excluded'])}", va="center")
     ax.set(xlim=(0, 1), ylim=(len(labels) - 0.5, -0.5))
     ax.set_axis_off()
     return ax
@@ -54,19 +60,16 @@ def _summary(values: "pd.Series[float]", binary: bool) -> str:
 def _units() -> dict[str, str]:
     items = default_items().query("unit not in ('ratio', 'pH')")
     units = dict(zip(items["variable"], items["unit"], strict=True))
-    return units | {"age": "years", "gender": "male", "fluid_balance": "mL"}
+    scores = dict.fromkeys(("charlson", "sofa", "sirs"), "points")
+    return units | {"age": "years", "gender": "male", "fluid_balance": "mL"} | scores
 
 
 def _with_unit(name: str, units: Mapping[str, str]) -> str:
     return f"{name} ({units[name]})" if name in units else name
 
 
-def table_one(table: pd.DataFrame | Decisions) -> pd.DataFrame:
-    """Each numeric feature's first known value per episode: median [quartiles], or count (%).
-
-    Episodes are also split into survived and died, if each one's rewards sum to +100 or -100.
-    """
-    data = decisions(table)
+def _first_values(data: Decisions) -> tuple[pd.DataFrame, list[str], dict[str, Bools]]:
+    """Each episode's first values, the features that are 0 or 1, and the episodes of each group."""
     states = data.states[list(data.features)].select_dtypes(["number", "bool"], "timedelta")
     states = states.astype(float).replace([np.inf, -np.inf], np.nan)
     first = states.groupby(data.episode).first()
@@ -75,6 +78,15 @@ def table_one(table: pd.DataFrame | Decisions) -> pd.DataFrame:
     groups = {"All": np.ones(len(total), dtype=bool)}
     if np.isin(total, [-100, 100]).all():
         groups |= {"Survived": total > 0, "Died": total < 0}
+    return first, [name for name in states if states[name].dropna().isin([0, 1]).all()], groups
+
+
+def table_one(table: pd.DataFrame | Decisions) -> pd.DataFrame:
+    """Each numeric feature's first known value per episode: median [quartiles], or count (%).
+
+    Episodes are also split into survived and died, if each one's rewards sum to +100 or -100.
+    """
+    first, flags, groups = _first_values(decisions(table))
     rows = [
         {
             "Feature": "episodes",
@@ -85,8 +97,7 @@ def table_one(table: pd.DataFrame | Decisions) -> pd.DataFrame:
     units = _units()
     for name in first:
         values = first[name]
-        binary = name in states and bool(states[name].dropna().isin([0, 1]).all())
-        cells = {group: _summary(values[among], binary) for group, among in groups.items()}
+        cells = {group: _summary(values[among], name in flags) for group, among in groups.items()}
         rows.append(
             {"Feature": _with_unit(str(name), units), **cells, "Missing": int(values.isna().sum())}
         )
@@ -107,11 +118,10 @@ def plot_missingness(account: Mapping[str, Any], ax: "Axes | None" = None) -> "A
     ax, shares = axes(ax), missingness(account).sort_values(["Carried forward", "As measured"])
     fresh, carried = 100 - shares["As measured"], 100 - shares["Carried forward"]
     rest = "Imputed" if account["imputed"] else "Left to impute"
-    ax.bar(shares.index, fresh, label="Measured or computed", color=COLORS[0])
-    ax.bar(shares.index, carried - fresh, bottom=fresh, label="Carried forward", color=COLORS[5])
-    ax.bar(shares.index, 100 - carried, bottom=carried, label=rest, color=COLORS[4])
-    ax.tick_params("x", rotation=90, labelsize=8)
-    ax.set(ylabel="Decisions (%)", xlim=(-1, len(shares)), ylim=(0, 100))
+    ax.barh(shares.index, fresh, label="Measured or computed", color=COLORS[0])
+    ax.barh(shares.index, carried - fresh, left=fresh, label="Carried forward", color=COLORS[5])
+    ax.barh(shares.index, 100 - carried, left=carried, label=rest, color=COLORS[4])
+    ax.set(xlabel="Decisions (%)", ylim=(len(shares) - 0.4, -0.6), xlim=(0, 100))
     ax.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
     return ax
 
@@ -125,7 +135,10 @@ def action_counts(table: pd.DataFrame | Decisions) -> pd.DataFrame:
     if len(edges) + 1 == data.n_actions > 1:
         bins = [*(f"≤ {edge:g}" for edge in edges), f"> {edges[-1]:g}"]
         frame.insert(1, "Driving pressure (cmH2O)", bins)
-    return frame.assign(**{"Share (%)": 100 * counts / counts.sum()})
+    patients = pd.Series(data.patient[data.episode]).groupby(data.action).nunique()
+    frame["Label"] = frame.get("Driving pressure (cmH2O)", frame["Action"].astype(str))
+    frame["Share (%)"] = 100 * counts / counts.sum()
+    return frame.assign(Patients=patients.reindex(frame.index, fill_value=0))
 
 # %% ../../nbs/1_data/23_describe.ipynb #0c717659
 #| code-fold: true

@@ -12,7 +12,7 @@ import pandas as pd
 from ..core.style import CLINICIANS, COLORS, axes
 from ..kernel.bandwidth import FEWEST_VOTES
 from ..kernel.value import ESTIMATORS, KernelValue
-from .page import Block, Section, Table, picture, render_page
+from .page import Block, Page, Section, Table, picture, render_page
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,24 +29,33 @@ def plot_bandwidths(result: KernelValue, ax: "Axes | None" = None) -> "Axes":
     ax.axhspan(low, high, color=COLORS[2], alpha=0.2, label="Doubly robust interval")
     ax.axhline(result.behavior_value, color=CLINICIANS, linestyle="--", label="Logged mean")
     ax.set_xlim(curve["bandwidth"].min() / 1.3, curve["bandwidth"].max() * 1.3)
-    ax.set(xscale="log", xlabel="Bandwidth (standard deviations of the actions)", ylabel="Reward")
+    ax.set(
+        xscale="log", xlabel="Bandwidth (standard deviations of the doses)", ylabel="Mean reward"
+    )
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4)
     return ax
 
 
 def _support(result: KernelValue) -> Section:
+    stray = round(result.stray_share * result.rows)
     facts = [
-        ("Rows", result.rows),
-        ("Patients", result.patients),
-        ("Effective rows near the target", result.ess),
-        ("Targets where clinicians almost never go", f"{result.stray_share:.1%}"),
-        (f"Mean weight, ideally 1 (density {result.density})", result.mean_weight),
-        ("Standard error", result.standard_error),
-        ("Allowance for smoothing bias", result.bias_allowance),
+        ("Evaluated on", f"{result.rows:,} rows of {result.patients:,} patients"),
+        ("Effective sample size near the target (rows)", f"{result.ess:,.0f}"),
+        ("Targets where clinicians almost never go", f"{stray:,} of {result.rows:,} rows"),
+        (
+            f"Mean weight, ideally 1 (with the {result.density} density of doses)",
+            result.mean_weight,
+        ),
+        ("Standard error (reward)", result.standard_error),
+        ("Allowance for smoothing bias (reward)", result.bias_allowance),
     ]
+    meaning = (
+        "Each row is one decision, and its target is the dose that the policy would give. The "
+        "policy's value is the mean reward that would follow, in the units of the table's reward."
+    )
     finding: Block = result.reasons or "No check failed. That does not make the policy a good one."
     table = Table(pd.DataFrame(facts, columns=["Quantity", "Value"]))
-    return Section("Do the data reach the target?", [finding, table])
+    return Section("Do the data reach the target?", [meaning, finding, table])
 
 
 def _methods(result: KernelValue) -> Section:
@@ -57,26 +66,40 @@ def _methods(result: KernelValue) -> Section:
     blocks: list[Block] = [
         "The default corrects a reward model with the outcomes of patients treated nearly as the "
         "policy would. The others use the model alone, or those outcomes alone.",
-        Table(pd.DataFrame(rows, columns=["Estimator", "Estimate", "Bandwidth"]), caption),
+        Table(
+            pd.DataFrame(
+                rows,
+                columns=[
+                    "Estimator",
+                    "Mean reward under the policy",
+                    "Bandwidth (standard deviations)",
+                ],
+            ),
+            caption,
+        ),
     ]
     if result.curve:
-        actions = [(f"action_{k}", scale, result.widths[k]) for k, scale in result.scales.items()]
+        actions = [
+            (k if k[:1].isalpha() else f"Dose {k}", scale, result.widths[k])
+            for k, scale in result.scales.items()
+        ]
         blocks += [
             picture(
                 partial(plot_bandwidths, result),
                 "Narrow kernels are noisy, and wide ones drift from the policy's value. Bars are two "
                 f"standard errors; bandwidths with under {FEWEST_VOTES} effective rows are left out.",
                 "The KMIS and isotropic estimates at each bandwidth, over the default's interval.",
+                name="estimates by bandwidth",
             ),
             Table(
-                pd.DataFrame(actions, columns=["Action", "Standard deviation", "Kernel's width"]),
-                "What the default counts as near the target, for the median row, in your units.",
+                pd.DataFrame(actions, columns=["Dose", "Standard deviation", "Kernel's width"]),
+                "What the default counts as near the target, for the median decision, in the dose's own units.",
             ),
         ]
     return Section("Does the method matter?", blocks)
 
 
-def kernel_report(result: KernelValue) -> str:
+def kernel_report(result: KernelValue) -> Page:
     """A self-contained HTML report of `kernel_value`'s result."""
     assumptions = [
         "Whatever drove both the action and the reward is among the features, or in the density.",
@@ -91,4 +114,5 @@ def kernel_report(result: KernelValue) -> str:
         Section("What was used?", [features, *([result.notes] if result.notes else [])]),
         Section("What does this assume?", [assumptions]),
     ]
-    return render_page("The value of a dosing policy", result.headline, sections, result.verdict)
+    title = "The value of a dosing policy"
+    return render_page(title, result.headline, sections, result.verdict, totals=vars(result))

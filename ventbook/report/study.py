@@ -15,8 +15,9 @@ from ..qlearning.models import plot_best_so_far, plot_spread
 from .audit import audit_sections
 from .behavior import behavior_section
 from .cohort import cohort_sections
+from .mask import few
 from .nudge import both_answers
-from .page import Block, Section, picture, render_page
+from .page import Block, Page, Section, picture, render_page
 from .shape import shape_sections
 from ..shaping.result import Shaped
 
@@ -26,21 +27,25 @@ def _q_learning_section(runs: pd.DataFrame) -> Section:
     opening = f"We built {len(runs)} policies by k-means and Q-learning, as many papers do, and scored each by WIS on a fifth of the patients."
     if runs["test"].isna().all():
         return Section(title, [f"{opening} None of them matched a single test stay."])
+    if few(runs["episodes"]).any():
+        return Section(title, [f"{opening} Those are too few patients for the scores to be shown."])
     best = runs.loc[runs["test"].idxmax()]
-    claim = f"The best scores {best['test']:.3g} against the clinicians' {best['clinicians']:.3g}, on an effective {best['ess']:.1f} of {best['episodes']:,.0f} test episodes."
-    truth = f" Its true value is {best['truth']:.3g}." if np.isfinite(best["truth"]) else ""
+    claim = f"The best has an estimated mean return of {best['test']:.3g}, against the clinicians' {best['clinicians']:.3g}, with an effective sample size of {best['ess']:,.0f} of {best['episodes']:,.0f} test episodes."
+    truth = f" Its true mean return is {best['truth']:.3g}." if np.isfinite(best["truth"]) else ""
     spread = {"clinicians": "Clinicians", "test": "Learned, by WIS", "truth": "Learned, truth"}
     blocks: list[Block] = [
         f"{opening} {claim}{truth} The verdict above is not about these policies.",
         picture(
             partial(plot_best_so_far, runs),
-            "The best estimate can only rise as models are added.",
+            "The best estimate can only rise as more policies are tried.",
             "Stepped lines of the best estimate so far.",
+            name="Q-learning best so far",
         ),
         picture(
             partial(plot_spread, runs, spread, "Value (return)"),
-            "Each dot is one model.",
+            "Each dot is one policy, with its own split of the patients.",
             "Box plots of the estimated values.",
+            name="Q-learning estimates",
         ),
     ]
     return Section(title, blocks)
@@ -48,7 +53,7 @@ def _q_learning_section(runs: pd.DataFrame) -> Section:
 
 def study_page(
     data: Decisions, q_learning: pd.DataFrame, behavior: BehaviorResult, shaped: Shaped
-) -> str:
+) -> Page:
     """The whole study as a self-contained HTML page."""
     verdict, nudge, *evidence = audit_sections(shaped.audit)
     sections = [verdict, nudge, *shape_sections(shaped), *cohort_sections(data), *evidence]
@@ -60,4 +65,5 @@ def study_page(
         sections,
         shaped.audit.verdict,
         both_answers(shaped.audit),
+        vars(shaped.audit),
     )

@@ -21,6 +21,7 @@ from ..core.progress import Progress, silent
 from ..data.reader import Source
 from ..data.splits import thinned
 from ..data.table import Decisions
+from ..hospital.describe import action_counts
 from .sources import fill_from_training, load_source, source_warnings
 
 # %% ../../nbs/source/study/behavior.ipynb #c13ae07d
@@ -83,4 +84,5 @@ def compare_behavior(
     return BehaviorResult(
         **vars(replace(found, warnings=source_warnings(data) + found.warnings + check.problems)),
         check=check,
+        actions=action_counts(data),
     )

@@ -19,6 +19,7 @@ from ..data.leaks import refuse_next_row
 from ..data.reader import Source, write_table
 from ..data.table import GAMMA, Decisions
 from ..qlearning.models import many_models
+from ..report.page import Page
 from ..report.study import study_page
 from ..shaping.policy import Policy
 from ..shaping.result import Shaped
@@ -69,8 +70,8 @@ class Study:
         }
         return dict(plain(self.shaped.to_dict() | parts))
 
-    def report(self) -> str:
-        """The study as a self-contained HTML page."""
+    def report(self) -> Page:
+        """The study as a self-contained HTML page: a `str` that also has `save_figures`."""
         return study_page(self.data, self.q_learning, self.behavior, self.shaped)
 
     def __repr__(self) -> str:
