@@ -17,13 +17,14 @@ _MOST_ROWS, _MOST_NAMED = 150_000, 25
 def chance_followed(data: Decisions, x: Matrix, splits: Ints) -> Floats:
     """P(still followed after the decision, given its history and action), cross-fitted."""
     assert data.lost is not None
-    amount = data.action if data.dose is None else data.taken() @ np.arange(data.n_actions)
-    named = data.taken()[:, : data.n_actions * (data.n_actions <= _MOST_NAMED)]
+    views = data.by_setting()
+    amounts = [v.action if v.dose is None else v.taken() @ np.arange(v.n_actions) for v in views]
+    named = [view.taken() for view in views if view.n_actions <= _MOST_NAMED]
     # The search looks in the last two columns for a previous choice, and there is none.
     parts = [
-        (amount - amount.mean()) / (amount.std() or 1),
+        *((amount - amount.mean()) / (amount.std() or 1) for amount in amounts),
         x,
-        named,
+        *named,
         data.step / 5,
         np.zeros((len(x), 2)),
     ]

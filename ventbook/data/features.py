@@ -53,6 +53,8 @@ def _refuse_words(states: pd.DataFrame, name: str) -> None:
 
 def _surprising_actions(data: Decisions) -> Floats:
     """Actions by decisions: which was taken, less its usual share after the previous action."""
+    if data.joint:
+        return np.vstack([_surprising_actions(view) for view in data.by_setting()])
     habit = np.zeros((data.n_actions + 1, data.n_actions))
     np.add.at(habit, (data.previous_action, data.action), 1)
     habit /= np.maximum(habit.sum(axis=1, keepdims=True), 1)
@@ -76,7 +78,7 @@ class Encoder:
         cls, data: Decisions, *, previous_action: bool = True, history: bool = False
     ) -> "Encoder":
         """Learn scales and categories from these decisions. Rewards play no part."""
-        encoder = cls({}, [], {}, data.n_actions if previous_action else 0, [])
+        encoder = cls({}, [], {}, data.n_actions if previous_action and not data.joint else 0, [])
         treated: dict[str, list[str]] = {}
         for name in data.features:
             for note in encoder._learn(data, name):
@@ -139,7 +141,7 @@ class Encoder:
         flags = [*range(len(self.numeric), x.shape[1])]
         found: list[tuple[float, str, int, float, float]] = [(np.inf, "step", 0, 5.0, 5.0)]
         found.append((np.inf, "start", 0, 0.0, 1.0))
-        for j in [_ACTION, *range(len(self.numeric)), *flags]:
+        for j in [*[_ACTION] * (not data.joint), *range(len(self.numeric)), *flags]:
             values = self._past_values(x, j, data.previous_action)
             now = np.nan_to_num(values)
             if (now == np.roll(now, 1))[data.step > 0].all():

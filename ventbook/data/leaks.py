@@ -32,7 +32,7 @@ def giveaways(data: Decisions) -> dict[tuple[str, str], str]:
     to_come = data.per_episode(data.reward)[data.episode]
     targets = [
         ("outcome", to_come[rows, None]),
-        ("action", np.eye(data.n_actions)[data.action[rows]]),
+        *(("action", view.indicators(rows)) for view in data.by_setting()),
     ]
     if not data.reward[~data.last].any():  # a running reward may rightly follow from the state
         targets.append(("outcome", data.reward[rows, None]))
@@ -84,20 +84,24 @@ def from_next_row(data: Decisions) -> dict[str, str]:
     if not names or (rows := np.flatnonzero(~data.last)).size < 30:
         return {}
     raw = pd.DataFrame({name: _as_numbers(data.states[name]) for name in names})
-    raw[len(names)] = data.action
-    x, labels = raw.fillna(raw.mean()).fillna(0).to_numpy(), [*map(repr, names), "action"]
+    for view in data.by_setting():
+        raw[raw.shape[1]] = view.action
+    x, labels = (
+        raw.fillna(raw.mean()).fillna(0).to_numpy(),
+        [*map(repr, names), *["action"] * (raw.shape[1] - len(names))],
+    )
     now, later, found = x[rows], x[rows + 1], {}
     moves = (now != later).sum(axis=0) >= 10
     chance = _unexplained(now, now)  # a clock or a slow column foretells itself, and is no leak
     for target, wording in ((later - now, "the coming change in {}"), (later, "the next row's {}")):
         copies = (_unexplained(now, target) < _ALIKE * chance.clip(max=1) - 1e-9) & moves
-        for j, k in zip(*np.nonzero(copies[:-1]), strict=True):
+        for j, k in zip(*np.nonzero(copies[: len(names)]), strict=True):
             first = x[data.starts, k]
             padded = np.ptp(first) == 0 or np.array_equal(first, x[data.starts, j])
-            if k == len(names) or not (padded or _LAGGED.fullmatch(names[k])):
+            if k >= len(names) or not (padded or _LAGGED.fullmatch(names[k])):
                 found[names[j]] = wording.format(labels[k])
     if np.ptp(data.lengths):
-        ends = _unexplained(x[:, :-1], data.last[:, None].astype(float))[:, 0] < _ALIKE
+        ends = _unexplained(x[:, : len(names)], data.last[:, None].astype(float))[:, 0] < _ALIKE
         found |= {names[j]: "whether the episode ends here" for j in np.flatnonzero(ends)}
     return found
 

@@ -12,35 +12,52 @@ import numpy as np
 import pandas as pd
 
 from ventbook.core.errors import InputError, listed
-from ventbook.data.columns import finite
-from ventbook.data.reader import Source, column_name, read_table
-from ventbook.data.table import _RESERVED, Bools, Decisions, Floats, _refuse, decisions, numbers
+from ventbook.data.cells import numbers, refuse
+from ventbook.data.outcomes import as_flag, read_outcome
+from ventbook.data.reader import Source, column_name
+from ventbook.data.steps import order_of
+from ventbook.data.table import (
+    _RESERVED,
+    Bools,
+    Decisions,
+    Floats,
+    _names,
+    _read,
+    _with_roles,
+    decisions,
+)
+from ventbook.data.treatment import spelled
 
 # %% ../../nbs/source/data/roles.ipynb #a670ea79
 PREVIOUS_DOSE = "previous dose"  # a user's column never has a space in its name
-TRUTH_WORDS = dict.fromkeys(("true", "t", "yes", "y"), 1.0) | dict.fromkeys(
-    ("false", "f", "no", "n"), 0.0
-)
 _KNOTS = 9
 
 
-def as_flag(column: "pd.Series[str]") -> Floats:
-    """A column of yes and no, however spelled, as numbers. Other words, and gaps, are NaN."""
-    words = column.astype("string").str.strip().str.lower().map(TRUTH_WORDS)
-    return np.where(words.notna(), finite(words), finite(column))
+def _named(table: pd.DataFrame, given: str, role: str, taken: Sequence[str]) -> str:
+    """The column that the user named for a role, which it must not share."""
+    name, source = column_name(given), table.attrs["source"]
+    if name not in table:
+        raise InputError(
+            f"{source} has no column {name!r} for --{role}; it has {listed(table, 20)}."
+        )
+    what = "the censoring flag" if role == "censored" else "the outcome"
+    if (
+        _RESERVED.fullmatch(name)
+        and not name.startswith("meta_")
+        and (name, role) != ("reward", "outcome")
+    ):
+        raise InputError(f"{name!r} cannot be {what}: that name has its own meaning.")
+    if name in taken:
+        raise InputError(
+            f"{name!r} is {what}, so it cannot be a feature too, or have another role."
+        )
+    return name
 
 
 def _lost(table: pd.DataFrame, name: str) -> Bools:
-    source = table.attrs["source"]
-    if name not in table:
-        raise InputError(
-            f"{source} has no column {name!r} for --censored; it has {listed(table, 20)}."
-        )
-    if _RESERVED.fullmatch(name) and not name.startswith("meta_"):
-        raise InputError(f"{name!r} cannot be the censoring flag: that name has its own meaning.")
     flag, empty = as_flag(table[name]), table[name].astype("string").str.strip().fillna("") == ""
     bad = ~np.isin(flag, (0, 1)) & ~empty.to_numpy(bool)
-    _refuse(table, bad, name, "A censoring flag is true or false, yes or no, 1 or 0, or empty.")
+    refuse(table, bad, name, "A censoring flag is true or false, yes or no, 1 or 0, or empty.")
     return np.asarray(flag == 1)
 
 
@@ -54,78 +71,158 @@ def _knots(dose: Floats, source: str) -> Floats:
     return np.linspace(low, high, _KNOTS)
 
 
+def _with_doses(data: Decisions, dose: Floats, knots: Floats) -> Decisions:
+    notes = data.notes
+    if (wild := np.abs(dose - knots.mean()) > 10 * np.ptp(knots)).any():
+        notes += (
+            f"{wild.sum():,} dose(s), such as {dose[wild][0]:g}, lie far from the rest, which run from about "
+            f"{knots[0]:.3g} to {knots[-1]:.3g}. If that is a slip or a code for a gap, correct it: it counts as a dose that was given.",
+        )
+    before = data.in_table_order(np.where(data.step == 0, np.median(dose), np.roll(dose, 1)))
+    table = data.source.assign(**{PREVIOUS_DOSE: before})
+    return replace(data, source=table, dose=dose, knots=knots, n_actions=_KNOTS, notes=notes)
+
+
+def _as_trial(data: Decisions) -> Decisions:
+    """Where a trial's table gives no probabilities, they are the arms' shares at each step."""
+    if data.behavior_prob is None and data.dose is None:
+        arms = np.zeros((data.lengths.max(), data.n_actions))
+        np.add.at(arms, (data.step, data.action), 1)
+        data = data.with_behavior((arms / arms.sum(axis=1, keepdims=True))[data.step])
+    return replace(data, randomized=True)
+
+
 def read_decisions(
     source: Source | Decisions,
     *,
+    outcome: str | None = None,
+    better: object = None,
     censored: str | None = None,
+    actions: Sequence[str] | None = None,
     continuous: bool = False,
+    randomized: bool = False,
     columns: Mapping[str, str] | None = None,
     features: Sequence[str] | None = None,
     drop: Sequence[str] = (),
 ) -> Decisions:
-    """`decisions`, for a table that may have lost patients or continuous actions."""
-    if censored is None and not continuous:
-        return decisions(source, columns=columns, features=features, drop=drop)
-    if isinstance(source, Decisions):
-        raise InputError("With censored= or continuous=, pass the table itself, not its Decisions.")
-    given = table = read_table(source, columns)
-    drop, notes = [drop] if isinstance(drop, str) else list(drop), []
-    lost = dose = knots = None
-    if censored is not None:
-        lost = _lost(table, flag := column_name(censored))
-        if flag in map(column_name, [features] if isinstance(features, str) else features or ()):
-            raise InputError(f"{flag!r} is the censoring flag, so it cannot be a feature too.")
-        drop, table = [n for n in drop if column_name(n) != flag], table.drop(columns=flag)
-        if "reward" in table:  # whatever was entered for a lost patient means nothing
-            reward = table["reward"]
-            table["reward"] = (
-                reward if reward.dtype.kind in "iuf" else reward.astype(object)
-            ).mask(lost, 0)
-    if continuous and "action" in table:
-        knots = _knots(dose := numbers(table, "action"), table.attrs["source"])
-        nearest = np.searchsorted((knots[1:] + knots[:-1]) / 2, dose)
-        if unused := [n for n in table if re.fullmatch(r"(behavior|policy)_(prob|action|\d+)", n)]:
-            notes.append(f"Left out, since a dose has no probabilities: {listed(unused)}.")
-        table = table.drop(columns=unused).assign(action=nearest)
-        drop = [name for name in drop if column_name(name) not in unused]
-
-    data = decisions(table, features=features, drop=drop)
-    data = replace(data, notes=(*data.notes, *notes))
-    if lost is not None:
-        early = lost & ~data.in_table_order(data.last.astype(float)).astype(bool)
-        _refuse(
-            given, early, flag, "Its episode goes on after this row. Flag only the last row seen."
+    """`decisions`, with the roles that `audit` lets a user name."""
+    if better is not None and outcome is None:
+        raise InputError(
+            "--better says which way an outcome is good. Name its column with --outcome."
         )
-        data = replace(data, lost=lost[data.rows])
-        if not data.followed.any():
+    if isinstance(source, Decisions) and (outcome or censored or actions or continuous):
+        raise InputError(
+            "With outcome=, censored=, actions= or continuous=, pass the table itself, not its Decisions."
+        )
+    if isinstance(source, Decisions) or (outcome is None and censored is None and not continuous):
+        data = decisions(source, columns=columns, features=features, drop=drop, actions=actions)
+        return _as_trial(data) if randomized else data
+
+    table, drop, acting = _read(source, columns), _names(drop), _names(actions) or ["action"]
+    table, notes = _with_roles(table, acting + ["reward"] * (outcome is None), drop)
+    order, lost, taken = order_of(table), np.zeros(len(table), bool), _names(features) + acting
+    named, meaning = [], None
+    if censored is not None:
+        named.append(flag := _named(table, censored, "censored", taken))
+        lost = _lost(table, flag)
+        refuse(
+            table,
+            lost & ~order.ends,
+            flag,
+            "Its episode goes on after this row. Flag only the last row seen.",
+        )
+    reward = table.get("reward")
+    if outcome is not None:
+        named.append(_named(table, outcome, "outcome", taken + named))
+        values, meaning = read_outcome(table, named[-1], better, order)
+        reward, lost = pd.Series(values, table.index), lost | np.isnan(values)
+    if lost[order.ends].all():
+        raise InputError(
+            f"{table.attrs['source']}: {named[0]} marks every episode as censored, so no outcome is known. "
+            + (
+                "It must be true only where the patient was lost."
+                if censored
+                else "Put the outcome on each episode's last row."
+            )
+        )
+    # Whatever was entered for a lost patient means nothing.
+    table["reward"] = (reward if reward.dtype.kind in "iuf" else reward.astype(object)).mask(
+        lost, 0
+    )
+    named, unused = [name for name in named if name != "reward"], []
+    if continuous:
+        if len(acting) > 1:
             raise InputError(
-                f"{table.attrs['source']}: {flag} marks every episode as censored, so no outcome is "
-                "known. It must be true only where the patient was lost."
+                "--continuous takes one dose. Cut several settings into bins, or use `ventbook kernel`."
             )
-    if dose is not None:
-        dose = dose[data.rows]
-        assert knots is not None
-        if (wild := np.abs(dose - knots.mean()) > 10 * np.ptp(knots)).any():
-            note = (
-                f"{wild.sum():,} dose(s), such as {dose[wild][0]:g}, lie far from the rest, which run from about "
-                f"{knots[0]:.3g} to {knots[-1]:.3g}. If that is a slip or a code for a gap, correct it: it counts as a dose that was given."
-            )
-            data = replace(data, notes=(*data.notes, note))
-        before = data.in_table_order(np.where(data.step == 0, np.median(dose), np.roll(dose, 1)))
-        table = data.source.assign(**{PREVIOUS_DOSE: before})
-        data = replace(data, source=table, dose=dose, knots=knots, n_actions=_KNOTS)
-    return data
+        knots = _knots(dose := numbers(table, acting[0]), table.attrs["source"])
+        if unused := [n for n in table if re.fullmatch(r"(behavior|policy)_(prob|action|\d+)", n)]:
+            notes += (f"Left out, since a dose has no probabilities: {listed(unused)}.",)
+        table[acting[0]] = np.searchsorted((knots[1:] + knots[:-1]) / 2, dose)
+    del order
+    data = decisions(table, features=features, drop=drop + named + unused, actions=actions)
+    data = replace(data, notes=(*notes, *data.notes), outcome=meaning, roles=(*data.roles, *named))
+    data = replace(data, lost=lost[data.rows]) if censored or lost.any() else data
+    data = _with_doses(data, dose[data.rows], knots) if continuous else data
+    return _as_trial(data) if randomized else data
 
 # %% ../../nbs/source/data/roles.ipynb #40aa936d
-def unknown_outcomes(data: Decisions) -> list[str]:
-    """A warning if the final rewards look like alive, dead and unknown."""
-    ends = np.flatnonzero(data.last)[data.followed]
-    values, counts = np.unique(data.reward[ends], return_counts=True)
+def _unknown_outcomes(data: Decisions) -> list[str]:
+    sign = data.outcome.sign if data.outcome else 1
+    values, counts = np.unique(
+        sign * data.reward[data.last][data.followed] + 0.0, return_counts=True
+    )
+    if len(values) == 2 and data.outcome and not data.outcome.event:
+        low, high = map(spelled, values.tolist())
+        return [
+            f"The outcome is {low} or {high}, and is averaged as a number. For risks, name the good value with --better."
+        ]
     if len(values) != 3:
-        return []
+        far = (
+            data.outcome
+            and 3 < len(values) <= 200
+            and max(np.diff(values)[[0, -1]]) > max(values[-2] - values[1], 3)
+        )
+        return (
+            [
+                f"The outcome runs from {values[0]:g} to {values[-1]:g}, and one end lies far from all other values. If that is a code for unknown, empty those cells."
+            ]
+            if far
+            else []
+        )
     shown = ", ".join(f"{v:g} ({n:,} episodes)" for v, n in zip(values, counts, strict=True))
+    fix = (
+        "Empty those cells."
+        if data.outcome
+        else "Flag those episodes in a column, and audit with --censored COLUMN."
+    )
     return [
-        f"The final rewards take three values: {shown}. If one of them stands for an unknown outcome, "
-        "such as a transfer, the verdict may be false: it is counted as a real result. Flag those "
-        "episodes in a column, and audit with --censored COLUMN."
+        f"The {'outcomes' if data.outcome else 'final rewards'} take three values: {shown}. If one of them stands for an unknown outcome, "
+        f"such as a transfer, the verdict may be false: it is counted as a real result. {fix}"
     ]
+
+
+_HARM = re.compile(
+    r"died|dead|death|deceased|expire|mortal|^dth|fail|complication|readmi|(^|_)los($|_)"
+)
+
+
+def doubtful_rewards(data: Decisions) -> list[str]:
+    """Warnings that the rewards may not mean what they are taken to mean."""
+    found, name = (
+        _unknown_outcomes(data),
+        data.source.attrs.get("names", {}).get("reward", "reward"),
+    )
+    if data.outcome:
+        return found
+    fix = f"use --outcome {name} with --better higher or lower."
+    repeats = data.step.any() and (data.reward[1:] == data.reward[:-1])[data.step[1:] > 0].all()
+    if repeats and np.ptp(data.reward):
+        found.append(
+            f"{name!r} is the same on every row of an episode, and rewards are added up, so a long stay counts several times. If it is the episode's outcome, {fix}"
+        )
+    if _HARM.search(name):
+        found.append(
+            f"{name!r} is taken as a reward, so more of it counts as better. If it is a harm, the verdict is upside down: {fix}"
+        )
+    return found

@@ -5,6 +5,7 @@ __all__ = []
 
 # %% ../../nbs/source/estimators/linear.ipynb #2133e676
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
@@ -40,3 +41,16 @@ def contrasts(n_actions: int) -> Floats:
     """Orthonormal ways in which actions can differ: a trend, a curve, and finer wiggles."""
     polynomials = np.polynomial.legendre.legvander(np.linspace(-1, 1, n_actions), n_actions - 1)
     return np.asarray(np.linalg.qr(polynomials)[0][:, 1:])
+
+# %% ../../nbs/source/estimators/linear.ipynb #c90f5756
+def joint_contrasts(shape: tuple[int, ...]) -> Floats:
+    """The contrasts of a grid of settings, or of a single one."""
+    own = [np.c_[np.full(size, size**-0.5), contrasts(size)] for size in shape]
+    degrees = [
+        d
+        for d in np.ndindex(shape)
+        if np.count_nonzero(d) == 1 or (np.count_nonzero(d) == 2 and max(d) <= 2)
+    ]
+    degrees.sort(key=lambda d: (np.count_nonzero(d), sum(d)))
+    ways = [reduce(np.kron, [each[:, k] for each, k in zip(own, d, strict=True)]) for d in degrees]
+    return np.reshape(ways, (-1, np.prod(shape))).T

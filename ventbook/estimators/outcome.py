@@ -14,7 +14,7 @@ import numpy as np
 from ventbook.data.features import Encoder, Matrix
 from ventbook.data.splits import deal
 from ventbook.data.table import Decisions, Floats, Ints
-from ventbook.estimators.linear import contrasts, evidence_penalties, ridge
+from ventbook.estimators.linear import evidence_penalties, joint_contrasts, ridge
 
 # %% ../../nbs/source/estimators/outcome.ipynb #6f338b8a
 _ONE, _NOW, _CLOCK, _BEND, _PRODUCT, _PAST, _LEVEL, _STEP, _HABIT = range(9)
@@ -42,7 +42,8 @@ class _Basis:
     """The columns that the regression may use, and the kind of each."""
 
     def __init__(self, data: Decisions, encoder: Encoder, x: Matrix, rows: Ints) -> None:
-        self.data, self.x, self.contrasts = data, x, contrasts(data.n_actions)
+        self.shape = tuple(view.n_actions for view in data.by_setting())
+        self.data, self.x, self.contrasts = data, x, joint_contrasts(self.shape)
         kinds = [_NOW] * (len(encoder.numeric) + len(encoder.gaps))
         for levels in encoder.levels.values():
             kinds += [_NOW if len(levels) <= 8 else _LEVEL] * len(levels)
@@ -52,7 +53,7 @@ class _Basis:
 
         # The columns that bear most on the action get the bends and the products.
         sample = x[rows[:: 1 + len(rows) // 20_000]][:, plain]
-        taken = np.eye(data.n_actions)[data.action[rows[:: 1 + len(rows) // 20_000]]]
+        taken = data.indicators(rows[:: 1 + len(rows) // 20_000])
         ties = (((sample - sample.mean(axis=0)).T @ taken) ** 2).sum(axis=1)
         order = np.argsort(-ties / (sample.var(axis=0) + 1e-9), kind="stable")[:_MOST_BENT]
         graded = [j for j in order if len(np.unique(sample[:, j])) > 2]
@@ -96,7 +97,8 @@ class _Basis:
     def effects(self, most: int) -> tuple[Ints, Ints]:
         """The contrast and the column of each term through which the action acts."""
         count = self.contrasts.shape[1]
-        first, rest = range(min(count, 2)), range(2, count)
+        lead = max(2, len(self.shape))
+        first, rest = range(min(count, lead)), range(lead, count)
         wishes = [(range(count), [_ONE]), (first, [_NOW, _CLOCK, _HABIT])]
         wishes += [(rest[:5], [_NOW, _CLOCK]), (first, [_BEND]), (first[:1], [_PRODUCT])]
         wishes += [(first[:1], [_PAST, _STEP, _LEVEL]), (range(1, count), [_PRODUCT])]

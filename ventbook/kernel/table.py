@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import InputError, listed
+from ..data.cells import numbers
 from ..data.features import Encoder
 from ..data.leaks import leaks
 from ..data.reader import Source, column_name, read_table, where
-from ..data.table import Decisions, Floats, Ints, decisions, numbers
+from ..data.table import Decisions, Floats, Ints, decisions
 
 # %% ../../nbs/8_kernel/00_table.ipynb #0dd5bf64
 @dataclass(frozen=True)

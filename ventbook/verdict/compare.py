@@ -4,9 +4,9 @@
 __all__ = ['compare']
 
 # %% ../../nbs/source/verdict/compare.ipynb #cbdd8e61
-import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
@@ -17,9 +17,11 @@ from threadpoolctl import threadpool_limits
 from ..behavior.selection import DEFAULT_RULE
 from ..core.errors import InputError, listed
 from ..core.progress import Progress, silent, tracked
-from ..data.reader import Source, column_name, read_table
+from ..data.chances import distribution, one_hot
+from ..data.reader import Source, column_name
 from ..data.roles import read_decisions
-from ..data.table import GAMMA, Decisions, Floats, _counts, _probability, _refuse
+from ..data.table import GAMMA, Decisions, Floats
+from ..data.treatment import MAX_ACTIONS, chance_columns, choice_columns, read_actions
 from ..estimators.doubly_robust import Estimate, Target
 from ..estimators.targets import joint_level
 from .comparison import Comparison, Contrast, Entry
@@ -67,43 +69,56 @@ def _named(policies: Any, baselines: bool) -> dict[str, Any]:
     return {name: policy for name, (_, policy) in zip(names, pairs, strict=True)}
 
 
-def _columns(given: str, table: Any) -> list[str]:
-    """A policy's column of actions, or its columns of probabilities: NAME_0, NAME_1 and so on."""
-    name, source = column_name(given), table.attrs["source"]
-    count = sum(bool(re.fullmatch(rf"{re.escape(name)}_\d+", column)) for column in table)
-    names = [name] if name in table or not count else [f"{name}_{k}" for k in range(count)]
-    if absent := [column for column in names if column not in table]:
-        raise InputError(f"{source} has no column {listed(absent)}; it has {listed(table, 40)}.")
-    if name in ("action", "reward", "episode", "step", "patient"):
-        raise InputError(f"The column {name!r} has its own meaning, and cannot be a policy.")
-    return names
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"Policy {name!r}: {error}") from None
 
 
-def _chances(data: Decisions, names: list[str]) -> Floats:
-    table = data.source
-    if len(names) == 1:
-        chosen = _counts(table, names[0], 200 if data.behavior is None else data.n_actions)
-        return np.eye(max(data.n_actions, chosen.max() + 1))[chosen[data.rows]]
-    chances = np.column_stack([_probability(table, name) for name in names])
-    _refuse(
-        table,
-        np.abs(chances.sum(axis=1) - 1) > 0.01,
-        names[0],
-        f"With the columns up to {names[-1]}, it must sum to 1.",
-    )
-    return np.asarray(chances / chances.sum(axis=1, keepdims=True))[data.rows]
+def _chances(data: Decisions, name: str, acting: list[str]) -> tuple[Floats, list[str]]:
+    """A policy's probabilities, and the columns that they came from."""
+    table, coding = data.source, data.coding
+    if name in table and len(acting) > 1:
+        raise InputError(
+            f"With several settings, a policy needs a column for each: {listed(f'{name}_{n}' for n in acting)}."
+        )
+    if names := [name] if name in table else choice_columns(table, name, acting):
+        chosen = read_actions(
+            table, names, coding, MAX_ACTIONS if data.behavior is None else data.n_actions
+        )
+        return one_hot(chosen[data.rows], max(data.n_actions, chosen.max() + 1)), names
+    if not (names := chance_columns(table, name, coding)):
+        raise InputError(
+            f"{table.attrs['source']} has no column {name!r}; it has {listed(table, 40)}."
+        )
+    return distribution(table, names)[data.rows], names
 
 
 def _read(
     table: Source | Decisions, policies: dict[str, Any], reading: dict[str, Any]
 ) -> tuple[Decisions, dict[str, Proposal]]:
     """The decisions, without the policies' columns among the features, and each policy checked."""
-    frame = (
-        table.source if isinstance(table, Decisions) else read_table(table, reading.pop("columns"))
-    )
-    columns = {name: _columns(p, frame) for name, p in policies.items() if isinstance(p, str)}
-    used = {column for names in columns.values() for column in names}
-    data = read_decisions(table if isinstance(table, Decisions) else frame, **reading)
+    data = read_decisions(table, **reading)
+    acting = [s.name for s in data.treatment.settings] if data.joint else [data.treatment.name]
+    tabled, used = {}, set[str]()
+    for name, policy in policies.items():
+        if isinstance(policy, str):
+            if (column := column_name(policy)) in (
+                "action",
+                "reward",
+                "episode",
+                "step",
+                "patient",
+                *acting,
+            ) or (data.outcome and column == data.outcome.name):
+                raise InputError(
+                    f"The column {column!r} has its own meaning, and cannot be a policy."
+                )
+            with _blaming(name):
+                tabled[name], columns = _chances(data, column, acting)
+            used.update(columns)
     if data.vouched and (both := sorted(used & set(data.features))):
         raise InputError(f"{listed(both)} is a policy to compare, so it cannot be a feature too.")
     data = replace(
@@ -114,17 +129,14 @@ def _read(
     )
     proposals = {}
     for name, policy in policies.items():
-        try:
-            if name in columns:
-                chances = _chances(data, columns[name])
-                policy = lambda *_, chances=chances: chances  # noqa: E731
+        with _blaming(name):
+            if name in tabled:
+                policy = lambda *_, chances=tabled.pop(name): chances  # noqa: B008, E731
             elif not callable(policy) and not isinstance(policy, Modify):
                 raise InputError(
                     "A policy is a column's name, a saved policy, a function or a vb.Modify."
                 )
             proposals[name] = propose(data, policy)
-        except InputError as error:
-            raise InputError(f"Policy {name!r}: {error}") from None
     # One policy may know of an action that was never taken. All must then have room for it.
     if (count := max(p.data.n_actions for p in proposals.values())) > data.n_actions:
         data = replace(data, n_actions=count)

@@ -15,8 +15,8 @@ import pandas as pd
 from ventbook.core.errors import InputError, listed
 from ventbook.data.columns import finite, is_text
 from ventbook.data.features import levels_of
+from ventbook.data.outcomes import TRUTH_WORDS, as_flag
 from ventbook.data.reader import column_name
-from ventbook.data.roles import TRUTH_WORDS, as_flag
 from ventbook.data.table import Bools
 
 # %% ../../nbs/source/verdict/conditions.ipynb #faf5639a

@@ -14,11 +14,12 @@ from ventbook.behavior.doses import Dosing, model_doses
 from ventbook.behavior.ensemble import Clinicians, model_clinicians
 from ventbook.behavior.follow_up import chance_followed
 from ventbook.behavior.selection import DEFAULT_RULE, select_model
+from ventbook.behavior.settings import model_settings, with_previous_settings
 from ventbook.core.errors import InputError
 from ventbook.core.progress import Progress, silent
 from ventbook.data.features import Encoder, Matrix
 from ventbook.data.leaks import from_next_row, giveaways, refuse_next_row, too_fine
-from ventbook.data.roles import PREVIOUS_DOSE, unknown_outcomes
+from ventbook.data.roles import PREVIOUS_DOSE, doubtful_rewards
 from ventbook.data.splits import repeated_folds, thinned
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.estimators.doubly_robust import (
@@ -126,6 +127,7 @@ def _vetted(data: Decisions, estimated: bool) -> tuple[Decisions, list[str], lis
 
     True probabilities need no adjustment, so there a suspect feature is simply not used.
     """
+    data = replace(data, features=tuple(n for n in data.features if " " not in n))  # not our own
     if not data.features:
         return data, [], []
     found = giveaways(thinned(data))
@@ -160,6 +162,8 @@ def fit_table(
     data, leaks, notes = _vetted(data, unknown or estimated_by is not None)
     if data.dose is not None and data.features and data.step.any():
         data = replace(data, features=(*data.features, PREVIOUS_DOSE))
+    if data.joint and data.features and data.step.any():
+        data = with_previous_settings(data)
     encoder = Encoder.fit(thinned(data) if data.features else data, history=bool(data.features))
     if unknown and clinicians is None:
         _check_estimable(data, encoder)
@@ -173,8 +177,8 @@ def fit_table(
         progress("Modelling the clinicians", 1, 1)
     elif unknown:
         if isinstance(model, str) and model == "auto" and select != DEFAULT_RULE:
-            model = select_model(data, select, seed=seed, progress=progress)
-        clinicians = clinicians or model_clinicians(
+            model = select_model(data.by_setting()[0], select, seed=seed, progress=progress)
+        clinicians = clinicians or (model_settings if data.joint else model_clinicians)(
             data, encoder, x, splits, model, seed=seed, progress=progress
         )
         data, estimated_by = data.with_behavior(clinicians.probabilities), clinicians.name
@@ -186,7 +190,7 @@ def fit_table(
         regression = Regression(likely, encoder, x, splits)
         progress("Modelling the outcome", 1, 1)
     notes = [*data.notes, *notes, *encoder.notes]
-    notes = unknown_outcomes(data) + notes
+    notes = doubtful_rewards(data) + notes
     clinicians = clinicians if unknown else None
     return Fit(
         data,
@@ -208,7 +212,7 @@ def whole_fit(fit: Fit, seed: int = 0, **options: Any) -> Fit | None:
     data = fit.data
     if data.behavior is not None or data.dose is not None:
         return fit
-    if data.n_actions == 2:
+    if two_actions(data):
         assert data.behavior_prob is not None
         return replace(fit, data=replace(data, behavior=both_chances(data, data.behavior_prob)))
     if not fit.encoder.features or data.n_patients < 2:
@@ -222,9 +226,15 @@ def whole_fit(fit: Fit, seed: int = 0, **options: Any) -> Fit | None:
     return replace(whole, logged=logged, notes=[note, *fit.notes])
 
 
+def two_actions(data: Decisions) -> bool:
+    """Whether there are just two, be they 0 and 1 or 1 and 2."""
+    return data.n_actions - min(int(data.action.min()), 1) * (data.n_actions == 3) == 2
+
+
 def both_chances(data: Decisions, logged: Floats) -> Floats:
     """With two actions, the chance of the logged one gives that of the other."""
-    return np.where(data.taken() > 0, logged[:, None], 1 - logged[:, None])
+    exists = np.arange(data.n_actions) >= data.n_actions - 2
+    return np.asarray(np.where(data.taken() > 0, logged[:, None], 1 - logged[:, None]) * exists)
 
 
 def _check_estimable(data: Decisions, encoder: Encoder) -> None:

@@ -4,7 +4,7 @@
 __all__ = ['Modify']
 
 # %% ../../nbs/source/verdict/modify.ipynb #0906c838
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from typing import Any
@@ -15,8 +15,9 @@ import pandas as pd
 from ..behavior.doses import shifted_odds
 from ..core.errors import InputError, check_number, listed
 from ..data.columns import finite
-from ..data.reader import where
+from ..data.reader import column_name, where
 from ..data.table import Decisions, Floats, Ints
+from ..data.treatment import Setting, spelled
 from ..estimators.doubly_robust import Target
 from ..estimators.targets import modified, shifted
 from .conditions import Condition
@@ -26,6 +27,9 @@ from .result import Audit
 from .rules import CLOSER
 
 # %% ../../nbs/source/verdict/modify.ipynb #3d3fc1ff
+_Amount = float | Mapping[str, float]
+
+
 @dataclass(frozen=True)
 class Modify:
     """A policy that changes what the clinicians chose.
@@ -34,9 +38,11 @@ class Modify:
     ----------
     function
         Takes a data frame of states and an array of the clinicians' actions, and returns what to
-        do instead. It must treat each row on its own, and is also asked about actions not taken.
+        do instead, both as the table spells them. With `actions=`, both are data frames. It must
+        treat each row on its own, and is also asked about actions not taken.
     cap, floor
-        In place of a function: the highest and the lowest action allowed.
+        In place of a function: the highest and the lowest action allowed. With several settings,
+        a dict from a setting's name to its limit.
     shift
         In place of a function: what to add. An action that it would move off the list stays.
     when
@@ -45,21 +51,22 @@ class Modify:
 
     function: Callable[[pd.DataFrame, Any], Any] | None = None
     _: KW_ONLY
-    cap: float | None = None
-    floor: float | None = None
-    shift: float | None = None
+    cap: _Amount | None = None
+    floor: _Amount | None = None
+    shift: _Amount | None = None
     when: Sequence[str] | str = ()
 
     def __post_init__(self) -> None:
-        for name, value in self._amounts.items():
-            check_number(name, value)
+        for (_, kind), value in self._amounts.items():
+            check_number(kind, value)
         if (self.function is None) != bool(self._amounts) or not callable(self.function or len):
             raise InputError(
                 "A rule is either a function of (states, action), or one or more of --cap, --floor "
                 "and --shift. --when only says where it applies."
             )
-        if self.cap is not None and self.floor is not None and self.floor > self.cap:
-            raise InputError(f"The floor of {self.floor:g} is above the cap of {self.cap:g}.")
+        for (name, kind), floor in self._amounts.items():
+            if kind == "floor" and floor > (cap := self._amounts.get((name, "cap"), np.inf)):
+                raise InputError(f"The floor of {floor:g} is above the cap of {cap:g}.")
         object.__setattr__(
             self, "when", (self.when,) if isinstance(self.when, str) else tuple(self.when)
         )
@@ -67,13 +74,20 @@ class Modify:
             Condition.parse(text)
 
     @property
-    def _amounts(self) -> dict[str, float]:
+    def _amounts(self) -> dict[tuple[str, str], float]:
+        """By the setting's name, which may be empty, and the kind of change."""
         given = {"shift": self.shift, "floor": self.floor, "cap": self.cap}
-        return {name: value for name, value in given.items() if value is not None}
+        named = {
+            k: v if isinstance(v, Mapping) else {"": v} for k, v in given.items() if v is not None
+        }
+        return {
+            (column_name(name), kind): x for kind, each in named.items() for name, x in each.items()
+        }
 
     def __str__(self) -> str:
         parts = [
-            f"{name} {'by' if name == 'shift' else 'at'} {x:g}" for name, x in self._amounts.items()
+            f"{kind} {name} {'by' if kind == 'shift' else 'at'} {x:g}".replace("  ", " ")
+            for (name, kind), x in self._amounts.items()
         ]
         conditions = " and ".join(str(Condition.parse(text)) for text in self.when)
         return (", then ".join(parts) or "a function") + f", when {conditions}" * bool(conditions)
@@ -81,30 +95,67 @@ class Modify:
 # %% ../../nbs/source/verdict/modify.ipynb #e5634d63
 def listed_actions(data: Decisions) -> Ints:
     """The actions that exist: those taken, and those that the table gives a chance."""
-    known = np.bincount(data.action, minlength=data.n_actions) > 0
+    known = np.bincount(data.action, minlength=data.n_actions) >= (not data.joint)
     return np.flatnonzero(known if data.behavior is None else known | data.behavior.any(axis=0))
 
 
-def _from_amounts(rule: Modify, data: Decisions) -> Callable[[pd.DataFrame, Any], Any]:
+def _moved(rule: Modify, setting: Setting, exist: Ints, amounts: dict[str, float]) -> Ints:
+    """For each level of one setting, the level that a shift, a floor and a cap give instead."""
+    if not setting.numeric:
+        raise InputError(
+            f"{setting.name} is in words, so it cannot be capped, floored or shifted. Code it as numbers, use --always, or write the rule as a function."
+        )
+    values, shift = np.array(setting.levels, float), amounts.get("shift", 0)
+    shown = listed((setting.labels[k] if not setting.words else k for k in exist), 30)
+    moved = setting.codes(values + shift)
+    if not np.isin(moved[exist], exist).any() and (
+        shift % 1 or np.any(np.diff(values[exist]) != 1)
+    ):
+        raise InputError(
+            f"A shift of {shift:g} moves every action off the list, which is {shown}. Shift by a whole number "
+            "of those steps, or add --continuous if the action is a dose."
+        )
+    allowed = exist[
+        (values[exist] >= amounts.get("floor", -np.inf))
+        & (values[exist] <= amounts.get("cap", np.inf))
+    ]
+    if not len(allowed):
+        raise InputError(
+            f"The rule ({rule}) leaves no action that exists. The actions are {shown}."
+        )
+    return np.asarray(
+        np.where(np.isin(moved, exist), moved, np.arange(len(values))).clip(allowed[0], allowed[-1])
+    )
+
+
+def _from_amounts(
+    rule: Modify, data: Decisions
+) -> tuple[Callable[[pd.DataFrame, Any], Any], list[str]]:
+    """The rule as a function of the actions' numbers, or of doses, and any notes."""
+    treatment, notes = data.treatment, list[str]()
+    own: dict[str, dict[str, float]] = {setting.name: {} for setting in treatment.settings}
+    for (name, kind), amount in rule._amounts.items():
+        if (
+            name := treatment.name if name in ("", "action") and not data.joint else name
+        ) not in own:
+            raise InputError(
+                f"Say which of {listed(own)} the {kind} is for, as in --{kind} {next(iter(own))}={amount:g} (in Python, a dict)."
+            )
+        own[name][kind] = amount
     if data.dose is not None:
         if rule.cap is not None or rule.floor is not None:
             raise InputError(f"A cap or a floor {_NEEDS_BINS}")
-        return lambda _, dose: dose + rule.shift
-    actions, shift = listed_actions(data), rule.shift or 0
-    if shift % 1:
-        raise InputError(
-            f"A shift of {shift:g} moves every action off the list. Shift by a whole number, or "
-            "add --continuous if the action is a dose."
-        )
-    allowed = actions[actions >= (-np.inf if rule.floor is None else rule.floor)]
-    allowed = allowed[allowed <= (np.inf if rule.cap is None else rule.cap)]
-    if not len(allowed):
-        raise InputError(
-            f"The rule ({rule}) leaves no action that exists. The actions are {listed(actions, 30)}."
-        )
-    return lambda _, a: np.where(np.isin(a + shift, actions), a + shift, a).clip(
-        allowed[0], allowed[-1]
-    )
+        return lambda _, dose: dose + own[treatment.name]["shift"], notes
+    parts, exist = treatment.split(np.arange(data.n_actions)), treatment.split(listed_actions(data))
+    for k, setting in enumerate(treatment.settings):
+        if amounts := own[setting.name]:
+            parts[k] = _moved(rule, setting, np.unique(exist[k]), amounts)[parts[k]]
+            if amounts.get("cap", -np.inf) > (top := setting.levels[exist[k].max()]):
+                notes.append(
+                    f"The cap of {amounts['cap']:g} is above the highest action, {top}. If the actions are bins, give the number of a bin."
+                )
+    instead = treatment.join(parts)
+    return lambda _, action: instead[action], notes
 
 
 _NEEDS_BINS = (
@@ -120,13 +171,17 @@ class Ruling:
     def __init__(self, rule: Modify, data: Decisions) -> None:
         self.rule, self.data = rule, data
         self.conditions = [Condition.parse(text) for text in rule.when]
-        self.function = rule.function or _from_amounts(rule, data)
+        self.function, notes = (rule.function, []) if rule.function else _from_amounts(rule, data)
         self.logged: Floats = data.action if data.dose is None else data.dose  # type: ignore[assignment]
+        self.own = ["action"] * (not data.joint) + [s.name for s in data.treatment.settings]
+        self.views = [
+            (view.treatment.settings[0], listed_actions(view)) for view in data.by_setting()
+        ]
         self._check_columns()
-        answer, self.states, self.notes = ask(self._raw, data, self.logged, recount=False)
-        self.answer = self._checked(answer, self.logged)
+        self.answer, self.states, self.notes = ask(self._answer, data, self.logged, recount=False)
+        self.notes += notes
         unused = [
-            c.column for c in self.conditions if c.column not in (*data.features, "step", "action")
+            c.column for c in self.conditions if c.column not in (*data.features, "step", *self.own)
         ]
         if unused and data.behavior_prob is None:
             self.notes.append(
@@ -135,15 +190,13 @@ class Ruling:
         self.instead = self._tabulated() if data.dose is None else None
         if data.dose is not None:
             self._check_doses()
-        elif rule.cap is not None and rule.cap > (top := listed_actions(data)[-1]):
-            self.notes.append(
-                f"The cap of {rule.cap:g} is above the highest action, {top}. If the actions are bins, give the number of a bin."
-            )
 
     def _check_columns(self) -> None:
         source = self.data.source
         for each in self.conditions:
-            if each.column in ("reward", "behavior_prob", "policy_prob"):
+            if each.column in self.own:
+                continue
+            if each.column in ("reward", "behavior_prob", "policy_prob", *self.data.roles):
                 raise InputError(
                     f"Cannot use --when {str(each)!r}: {each.column} comes after the action."
                 )
@@ -153,39 +206,71 @@ class Ruling:
                     f"column {each.column!r} for a comparison. It has {listed(source, 40)}."
                 )
 
-    def _raw(self, states: pd.DataFrame, action: Floats) -> Any:
-        answer = np.asarray(self.function(states, action.copy()))
-        if answer.shape != action.shape:
-            got = f"an array of shape {answer.shape}" if answer.ndim > 1 else f"{answer.size:,}"
-            raise InputError(
-                f"The rule's answer has the wrong length: it must return one action for each of the "
-                f"{len(action):,} decisions, and returned {got}."
-            )
-        met = [
-            c.met(pd.Series(action) if c.column == "action" else states[c.column])
-            for c in self.conditions
+    def _spelled(self, action: Any) -> dict[str, Any]:
+        """These actions under the name of each setting, as the table spells them."""
+        values = [action] if self.data.dose is not None else self.data.treatment.values(action)
+        return dict(zip(self.own, values * (1 if self.data.joint else 2), strict=True))
+
+    def _from_user(self, states: pd.DataFrame, given: dict[str, Any]) -> list[Any]:
+        """What a user's function returns for each setting."""
+        names = [setting.name for setting in self.data.treatment.settings]
+        framed = self.data.framed
+        action = (
+            pd.DataFrame({n: given[n] for n in names}, states.index)
+            if framed
+            else given["action"].copy()
+        )
+        answer = self.function(states, action)
+        if isinstance(answer, pd.DataFrame | Mapping) and framed:
+            answer = {column_name(name): answer[name] for name in answer}
+        if self.data.joint and not (isinstance(answer, dict) and set(answer) >= set(names)):
+            raise InputError(f"The rule must return a data frame with the columns {listed(names)}.")
+        parts = [
+            np.asarray(answer.get(name) if isinstance(answer, dict) else answer) for name in names
         ]
-        return np.where(np.all(met, axis=0), answer, action) if met else answer
+        for part in parts:
+            if part.shape != (len(states),):
+                got = f"an array of shape {part.shape}" if part.ndim > 1 else f"{part.size:,}"
+                raise InputError(
+                    f"The rule's answer has the wrong length: it must return one action for each of the "
+                    f"{len(states):,} decisions, and returned {got}."
+                )
+        return parts
 
-    def _checked(self, answer: Any, action: Floats) -> Floats:
-        values, discrete = finite(pd.Series(answer)), self.data.dose is None
-        if (
-            bad := ~np.isin(values, listed_actions(self.data)) if discrete else np.isnan(values)
-        ).any():
-            row = int(bad.argmax())
-            fix = (
-                f"The actions are {listed(listed_actions(self.data), 30)}."
-                if discrete
-                else "A dose is a finite number."
+    def _answer(self, states: pd.DataFrame, action: Any) -> Any:
+        """What the rule does in place of these actions. Both are numbers of actions, or doses."""
+        data, given = (
+            self.data,
+            self._spelled(action) if self.rule.function or self.conditions else {},
+        )
+        met = np.ones(len(action), bool)
+        for each in self.conditions:
+            met &= each.met(
+                pd.Series(given[each.column]) if each.column in given else states[each.column]
             )
-            raise InputError(
-                f"{where(self.states, row)}: in place of {action[row]:g}, the rule returns "
-                f"{str(answer[row])[:40]}, an action that does not exist. {fix}"
-            )
-        return values
+        if not self.rule.function:
+            return np.where(met, self.function(states, action), action)
+        found = []
+        for (setting, exist), part in zip(self.views, self._from_user(states, given), strict=True):
+            if data.dose is None:
+                values = setting.codes(part)
+                bad, fix = (
+                    ~np.isin(values, exist),
+                    f"The actions are {listed((spelled(setting.levels[k]) for k in exist), 30)}.",
+                )
+            else:
+                bad, fix = np.isnan(values := finite(pd.Series(part))), "A dose is a finite number."  # type: ignore[assignment]
+            if (bad & met).any():
+                row = int((bad & met).argmax())
+                raise InputError(
+                    f"{where(states, row)}: in place of {spelled(given[setting.name][row])}, the rule returns "
+                    f"{str(part[row])[:40]}, an action that does not exist. {fix}"
+                )
+            found.append(np.where(met, values, 0))
+        return np.where(met, data.treatment.join(found) if data.joint else found[0], action)
 
-    def __call__(self, action: Floats) -> Floats:
-        return self._checked(self._raw(self.states.copy(deep=False), action), action)
+    def __call__(self, action: Any) -> Floats:
+        return np.asarray(self._answer(self.states.copy(deep=False), action))
 
     def _same(self, again: Any) -> None:
         if not np.allclose(again, self.answer, rtol=1e-9, atol=0):

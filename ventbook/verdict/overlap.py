@@ -5,7 +5,7 @@ __all__ = []
 
 # %% ../../nbs/source/verdict/overlap.ipynb #64e8585e
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,12 +32,13 @@ class Gap:
     decisions: int
     taken: int
     wanted: float  # how often the policy would take it there
+    label: str | None = None  # the action in words
 
     def __str__(self) -> str:
         if self.action is None:
             return f"the rule would give {self.where}, in {self.wanted:,.0f} of {self.decisions:,} decisions"
         return (
-            f"where {self.where}, the clinicians took action {self.action} in {self.taken:,} of "
+            f"where {self.where}, the clinicians took {self.label or f'action {self.action}'} in {self.taken:,} of "
             f"{self.decisions:,} decisions, and the policy would in {self.wanted:,.0f}"
         )
 
@@ -134,11 +135,17 @@ class _Scan:
             yield merit / (1 + len(given)), int(action), [*given, self.condition(side, k, cut)]
 
 
-def _groups(fit: Fit) -> Iterator[tuple[int, Bools, list[_Condition]]]:
-    data, x = fit.data, fit.x
-    if "scan" not in fit.shared:
-        fit.shared["scan"] = _Scan(data, x, list(_units(fit.encoder))).candidates()
-    for action, conditions in fit.shared["scan"]:
+def _unlikely(data: Decisions) -> float:
+    return min(_UNLIKELY, 0.1 / data.n_actions)
+
+
+def _groups(fit: Fit, data: Decisions) -> Iterator[tuple[int, Bools, list[_Condition]]]:
+    x, key = fit.x, ("scan", data.treatment.name)
+    if key not in fit.shared:
+        fit.shared[key] = (
+            [] if data.joint else _Scan(data, x, list(_units(fit.encoder))).candidates()
+        )
+    for action, conditions in fit.shared[key]:
         *given, (j, above, threshold) = conditions
         among = np.all([(x[:, k] > t) == up for k, up, t in given], axis=0) & (data.action >= 0)
         # The true edge lies at the nearest patient outside who did get the action.
@@ -148,10 +155,10 @@ def _groups(fit: Fit) -> Iterator[tuple[int, Bools, list[_Condition]]]:
         yield action, among & ((x[:, j] > threshold) == above), [*given, (j, above, threshold)]
     if data.behavior is not None:
         for action in np.unique(data.action):
-            yield int(action), data.behavior[:, action] < _UNLIKELY, []
+            yield int(action), data.behavior[:, action] < _unlikely(data), []
 
 
-def _typical(fit: Fit, group: Bools) -> str:
+def _typical(fit: Fit, data: Decisions, group: Bools) -> str:
     """Words for a group that the model of the clinicians picked out."""
     columns, x = list(_units(fit.encoder)), fit.x
     apart = (x[group].mean(axis=0) - x.mean(axis=0))[columns] / (x.std(axis=0)[columns] + 1e-6)
@@ -159,7 +166,9 @@ def _typical(fit: Fit, group: Bools) -> str:
         f"{'high' if apart[k] > 0 else 'low'} {fit.encoder.names[columns[k]]}"
         for k in np.argsort(-np.abs(apart))[:2]
     ]
-    return f"its chance is under {_UNLIKELY:.1%} (typically with {' and '.join(names)})"
+    return (
+        f"its chance is under {100 * _unlikely(data):.1g}% (typically with {' and '.join(names)})"
+    )
 
 
 def _beyond(data: Decisions, target: Target) -> tuple[list[Gap], Floats]:
@@ -179,13 +188,27 @@ def _beyond(data: Decisions, target: Target) -> tuple[list[Gap], Floats]:
 
 def find_gaps(fit: Fit, target: Target) -> tuple[list[Gap], Floats]:
     """The gaps, and for each decision the policy's probability of stepping into one."""
-    data, gaps, mass = fit.data, [], np.zeros(len(fit.data))
+    data = fit.data
     if data.dose is not None:
         return _beyond(data, target)
     if not fit.x.size or target.bounded:
-        return [], mass
+        return [], np.zeros(len(data))
+    found = [_gaps(fit, data, target)]
+    for k, view in enumerate(data.by_setting() if data.joint else ()):  # each has more to go on
+        behavior, reading = (
+            None if p is None else data.treatment.marginal(p, k)
+            for p in (data.behavior, target.reading)
+        )
+        found.insert(
+            k, _gaps(fit, replace(view, behavior=behavior), replace(target, reading=reading))
+        )
+    return [gap for gaps, _ in found for gap in gaps], np.max([mass for _, mass in found], axis=0)
+
+
+def _gaps(fit: Fit, data: Decisions, target: Target) -> tuple[list[Gap], Floats]:
+    gaps, mass = [], np.zeros(len(data))
     marked = np.zeros((data.n_actions, len(data)), bool)
-    for action, group, conditions in _groups(fit):
+    for action, group, conditions in _groups(fit, data):
         # Without the policy's whole distribution, we have only what the other actions' ratios lack of 1.
         new = group & ~(marked.any(axis=0) if target.reading is None else marked[action])
         taken = data.action == action
@@ -207,5 +230,7 @@ def find_gaps(fit: Fit, target: Target) -> tuple[list[Gap], Floats]:
         marked[action] |= new
         mass[new] += wanted
         counts = int(new.sum()), int(taken[new].sum()), float(wanted.sum())
-        gaps.append(Gap(words or _typical(fit, group), action, *counts))
+        gaps.append(
+            Gap(words or _typical(fit, data, group), action, *counts, data.treatment.called(action))
+        )
     return gaps, mass

@@ -13,7 +13,7 @@ from ventbook.core.errors import InputError
 from ventbook.data.table import Bools, Decisions, Floats
 from ventbook.estimators.doubly_robust import Target
 from ventbook.estimators.targets import modified
-from ventbook.verdict.fit import Fit, both_chances
+from ventbook.verdict.fit import Fit, both_chances, two_actions
 from ventbook.verdict.modify import Modify, Ruling
 from ventbook.verdict.question import source_of, with_policy
 
@@ -78,7 +78,7 @@ class Proposal:
             return np.asarray(instead == np.arange(data.n_actions))
         if chances is None:
             assert data.policy_prob is not None
-            if data.n_actions != 2:
+            if not two_actions(data):
                 return "The policy's top action cannot be read from policy_prob alone. Add policy_action, or policy_0, policy_1, ..."
             chances = both_chances(data, data.policy_prob)
         known = data.behavior_prob

@@ -14,6 +14,7 @@ import pandas as pd
 from ventbook.core.errors import InputError, check_number, listed
 from ventbook.data.leaks import giveaways
 from ventbook.data.splits import thinned
+from ventbook.data.steps import GIVEN_STEP
 from ventbook.data.table import GAMMA, Decisions, Floats
 from ventbook.estimators.weights import log_ratios
 from ventbook.simulation.clinicians import Rule
@@ -85,9 +86,9 @@ def ask(
     nothing away. To `recount` is to number the steps from 0.
     """
     rows = data.source.iloc[data.rows]
-    rows = rows.assign(step=data.step) if recount else rows
+    rows = rows.assign(step=data.step if recount else rows.get(GIVEN_STEP, rows["step"]))
     meta, shown = [name for name in rows if name.startswith("meta_")], list[str]()
-    hidden = ["action", "reward", "behavior_prob", "policy_prob"]
+    hidden = ["action", "reward", "behavior_prob", "policy_prob", *data.roles]
     while True:
         states = rows.drop(columns=[n for n in hidden + meta if n not in shown], errors="ignore")
         try:
@@ -113,7 +114,7 @@ def with_policy(data: Decisions, policy: Rule | None) -> Decisions:
         if data.policy_prob is None:
             raise InputError(
                 f"{name} has no policy to audit. Add policy_prob, or policy_0, policy_1, ..., or "
-                "policy_action; name a saved policy with --policy; or give a rule, as with --cap."
+                "policy_action; name a saved policy with --policy; or give a rule, as with --always or --cap."
             )
         return data
     if not callable(policy):
@@ -128,9 +129,11 @@ def with_policy(data: Decisions, policy: Rule | None) -> Decisions:
         or not (p.min() >= 0 and np.allclose(p.sum(axis=1), 1, atol=1e-3))
     ):
         raise InputError("The policy must give each decision a row of probabilities that sum to 1.")
-    if p.shape[1] <= data.action.max() or (
-        data.behavior is not None and p.shape[1] != data.n_actions
-    ):
+    seen = np.unique(data.action)
+    if p.shape[1] == len(seen) < data.n_actions and not hasattr(policy, "predict_proba"):
+        p = p @ np.eye(data.n_actions)[seen]  # a column for each action taken, in their order
+    fixed = data.behavior is not None or data.coding is not None
+    if p.shape[1] <= data.action.max() or (fixed and p.shape[1] != data.n_actions):
         raise InputError(
             f"{name} has {data.n_actions} actions, but the policy has {p.shape[1]}. Use the same bins."
         )

@@ -47,7 +47,10 @@ def unsupported_share(
         mass = np.zeros(len(data))
         for wanted, usual, unseen in zip(data.policy.T, data.behavior.T, never, strict=True):
             # A model's small probability for an action it never saw is a floor, and no evidence.
-            mass += (wanted if estimated else wanted - usual).clip(0) * (unseen | (usual < 1e-6))
+            floor = estimated and not data.joint  # but a combination's rests on its settings
+            mass += (wanted if floor else wanted - usual).clip(0) * (
+                unseen | (usual < 1e-6 / (data.n_actions if data.joint else 1))
+            )
     mass = mass + gaps if estimated else np.maximum(mass, gaps)
     return float(1 - np.exp(data.per_episode(np.log1p(-mass.clip(0, 1 - 1e-12)))).mean())
 

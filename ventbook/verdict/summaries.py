@@ -92,9 +92,10 @@ def about_behavior(fit: Fit, case: Case) -> dict[str, Any]:
     if case.estimated:
         about["model_error"] = case.model_error
     if data.behavior is not None:
-        stride = 1 + len(data) // 500_000
+        stride = 1 + len(data) * max(data.n_actions, 10) // 5_000_000
         sample = data.action[::stride], data.behavior[::stride]
-        about |= {"scores": scores(*sample), "curves": calibration_curves(*sample)}
+        about["scores"] = scores(*sample)
+        about |= {} if data.joint else {"curves": calibration_curves(*sample)}
     return about
 
 
