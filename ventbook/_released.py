@@ -159,11 +159,13 @@ def differences(data: "Decisions", running: "Floats", surprise: "Floats") -> Dif
     """Combine the running log weights with the surprises."""
     import numpy as np
 
-    from ventbook.verdict.evaluation import changes_of, typical_variance
+    from ventbook.verdict.evaluation import changes_of, typical_terms
 
     w = np.exp(np.minimum(running, 60))
     terms = data.per_episode(changes_of(data, w) * surprise)
-    return Differences(terms, w[data.last], typical_variance(data, w, surprise))
+    return Differences(
+        terms, w[data.last], typical_terms(data, w, surprise).sum() / len(terms) ** 2
+    )
 
 
 def standard_error(data: "Decisions", values: "Floats") -> float:

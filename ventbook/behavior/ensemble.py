@@ -87,19 +87,26 @@ def model_clinicians(
     model: Any = "auto",
     *,
     everyone: bool = False,
+    like: Clinicians | None = None,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Clinicians:
     """Cross-fit the members, and blend them. `splits` has a row of episodes' folds per split.
 
     A `model` other than "auto" is the only member. `everyone` adds a last model, of all patients.
+    A fit that is `like` another takes its members without a trial, and learns from fewer rows.
     """
     blended = isinstance(model, str) and model == "auto"
     name = "ensemble" if blended else classifier_name(model)
     kinds = {kind: kind for kind in ("stepwise", *CLASSIFIERS)} if blended else {name: model}
-    members, count = Members(data, encoder, x, seed), int(splits.max()) + 1
+    kinds = {
+        k: kinds[k]
+        for k in kinds
+        if not like or like.weights.get(k, 0) >= 0.2 * max(like.weights.values())
+    }
+    members, count = Members(data, encoder, x, seed, quick=bool(like)), int(splits.max()) + 1
     log_p = {kind: np.zeros((len(splits), len(data), data.n_actions), np.float32) for kind in kinds}
-    fitted, on_trial = [], blended
+    fitted, on_trial = [], blended and not like
     for r, k in tracked(list(np.ndindex(len(splits), count)), "Modelling the clinicians", progress):
         held, done = (splits[r] == k)[data.episode], (splits[r] <= k)[data.episode]
         trained = members.fit({kind: kinds[kind] for kind in log_p}, splits[r] != k)
@@ -124,6 +131,6 @@ def model_clinicians(
         name,
         blends[0].mixed(means),
         dict(zip(log_p, weights.tolist(), strict=True)),
-        members.memory(),
+        like.memory if like else members.memory(),
         [replace(base, classifier=replace(blend, seen=members.seen)) for blend in blends],
     )

@@ -78,9 +78,11 @@ _MOST_SEEN = 300  # columns; beyond this, only the linear members get every leve
 class Members:
     """Fits the members to any part of one table."""
 
-    def __init__(self, data: Decisions, encoder: Encoder, x: Matrix, seed: int) -> None:
+    def __init__(
+        self, data: Decisions, encoder: Encoder, x: Matrix, seed: int, quick: bool = False
+    ) -> None:
         self.data, self.x, self.seed, self.names = data, x, seed, encoder.names
-        self.present = encoder.present
+        self.present, self.haste = encoder.present, 8 if quick else 1
         # One row shows the step and the previous action too, so those are not memory.
         self.remembered = [
             j
@@ -90,7 +92,9 @@ class Members:
         self.layout = data.n_actions, self.present - data.n_actions
         self.seen = np.unique(data.action)
         self.floor = min(max(0.5 / len(data), 1e-4), 0.1 / data.n_actions)
-        self.sample = np.flatnonzero(self._thinned(np.ones(data.n_episodes, bool), _MOST_SEARCHED))
+        self.sample = np.flatnonzero(
+            self._thinned(np.ones(data.n_episodes, bool), _MOST_SEARCHED // self.haste)
+        )
         self.stepwise = self._search([])
 
         searched = x[self.sample]
@@ -121,7 +125,10 @@ class Members:
 
     def fit(self, kinds: dict[str, Any], episodes: Bools) -> dict[str, Member]:
         """Fit each kind of classifier to these episodes."""
-        rows, count = np.flatnonzero(self._thinned(episodes, _MOST_FITTED)), self.data.n_actions
+        rows, count = (
+            np.flatnonzero(self._thinned(episodes, _MOST_FITTED // self.haste)),
+            self.data.n_actions,
+        )
         x, action, fitted = self.x[rows], self.data.action[rows], {}
         patient = np.unique(self.data.patient[self.data.episode[rows]], return_inverse=True)[1]
         rng, floor = np.random.default_rng(self.seed), np.full(count, self.floor)

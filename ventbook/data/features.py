@@ -87,7 +87,7 @@ class Encoder:
             treated["Categories whose rarest levels are pooled"] = pooled
         encoder.notes.extend(f"{note}: {listed(names, 40)}." for note, names in treated.items())
         if history and data.step.any():
-            encoder._learn_history(thinned(data, most=20_000))
+            encoder.learn_history(thinned(data, most=20_000))
         return encoder
 
     def _learn(self, data: Decisions, name: str) -> Iterator[str]:
@@ -136,7 +136,8 @@ class Encoder:
             self.levels[name] = sorted(kept.index)
         return [name for name, among in found.items() if len(self.levels[name]) < len(among)]
 
-    def _learn_history(self, data: Decisions) -> None:
+    def learn_history(self, data: Decisions) -> None:
+        """Choose the summaries of earlier rows that the matrix will hold."""
         x, surprises = self(data), _surprising_actions(data)
         flags = [*range(len(self.numeric), x.shape[1])]
         found: list[tuple[float, str, int, float, float]] = [(np.inf, "step", 0, 5.0, 5.0)]
@@ -203,6 +204,21 @@ class Encoder:
     def features(self) -> list[str]:
         """The columns of the table that are used."""
         return list(dict.fromkeys([*self.numeric, *self.levels]))
+
+    def columns_of(self, feature: str) -> list[int]:
+        """The matrix's columns that are made from one feature, now or in the past."""
+        owners = [
+            *self.numeric,
+            *self.gaps,
+            *(n for n, among in self.levels.items() for _ in among),
+        ]
+        own = [j for j, name in enumerate(owners) if name == feature]
+        return own + [
+            j
+            for j, (kind, of, *_) in enumerate(self.history, start=self.present)
+            if kind not in ("step", "start")
+            and (of in own or (kind.startswith("when") and anchor_of(kind) in own))
+        ]
 
     @property
     def present(self) -> int:

@@ -46,8 +46,8 @@ class Outcome:
     @property
     def measure(self) -> str:
         """The figure that is reported, in words."""
-        if self.event in (None, "survival"):
-            return self.event or f"mean {self.name}"
+        if self.event is None:
+            return f"mean {self.name}"
         return f"{'chance' if self.sign > 0 else 'risk'} of {self.event}"
 
 # %% ../../nbs/source/data/outcomes.ipynb #5d963f6d
@@ -76,7 +76,7 @@ def _coded(table: pd.DataFrame, name: str, better: object) -> tuple[_Floats, Out
         )
     if good >= 0 and len(levels.levels) <= 2 and (way not in ("higher", "lower") or text):
         bad = [level for k, level in enumerate(levels.labels) if k != good]
-        event = f"{name} = {bad[0]}" if bad else f"{name} other than {levels.labels[good]}"
+        event = repr(f"{name} = {bad[0]}" if bad else f"{name} other than {levels.labels[good]}")
         label = levels.labels[good]
         return np.where(empty, np.nan, levels.codes(column) != good), Outcome(
             name, f"{label!r}" if label in ("higher", "lower") else label, event
@@ -91,7 +91,7 @@ def _coded(table: pd.DataFrame, name: str, better: object) -> tuple[_Floats, Out
         raise InputError(
             f"{source}: for the outcome {name!r}, {asked}. Give --better (in Python, better=) {choices}."
         )
-    return values, Outcome(name, way, name if np.isin(values[~empty], (0, 1)).all() else None)
+    return values, Outcome(name, way, repr(name) if np.isin(values[~empty], (0, 1)).all() else None)
 
 
 def read_outcome(

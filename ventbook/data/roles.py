@@ -88,7 +88,9 @@ def _as_trial(data: Decisions) -> Decisions:
     if data.behavior_prob is None and data.dose is None:
         arms = np.zeros((data.lengths.max(), data.n_actions))
         np.add.at(arms, (data.step, data.action), 1)
-        data = data.with_behavior((arms / arms.sum(axis=1, keepdims=True))[data.step])
+        data = replace(data, arms_shares=True).with_behavior(
+            (arms / arms.sum(axis=1, keepdims=True))[data.step]
+        )
     return replace(data, randomized=True)
 
 

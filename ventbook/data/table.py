@@ -80,6 +80,7 @@ class Decisions:
     )
     spacing: str = ""  # how far apart the steps are, in words, unless they are counts
     randomized: bool = False  # whether the actions were assigned by chance
+    arms_shares: bool = False  # whether a trial's probabilities are just its arms' shares
 
     def __len__(self) -> int:
         return len(self.step)

@@ -121,10 +121,12 @@ class Regression:
     predictions have a row for each of the sample's decisions and a column for each model.
     """
 
-    def __init__(self, data: Decisions, encoder: Encoder, x: Matrix, splits: Ints) -> None:
-        kept = np.ones(data.n_episodes, bool)
-        if len(data) > _MOST_ROWS and data.n_patients >= 100:
-            shares = [_MOST_ROWS, len(data) - _MOST_ROWS]
+    def __init__(
+        self, data: Decisions, encoder: Encoder, x: Matrix, splits: Ints, quick: bool = False
+    ) -> None:
+        kept, most = np.ones(data.n_episodes, bool), _MOST_ROWS // (6 if quick else 1)
+        if len(data) > most and data.n_patients >= 100:
+            shares = [most, len(data) - most]
             kept = deal(data.patient, shares, np.random.default_rng(0)) == 0
         self.data, self.splits, self.count = data, splits, int(splits.max()) + 1
         self.sample, self.rows = data.subset(kept), np.flatnonzero(kept[data.episode])

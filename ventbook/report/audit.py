@@ -16,7 +16,8 @@ from ..ess.diagnostics import plot_ess, plot_mean_weight
 from .behavior import features_block
 from .nudge import both_answers, nudge_section
 from .page import Block, Section, Table, picture, render_page
-from ..verdict.result import Audit, with_interval
+from ..verdict.result import Audit
+from ..verdict.wording import with_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -13,7 +13,7 @@ import pandas as pd
 
 from ..core.style import CLINICIANS, COLORS, POLICY, TRUTH, axes
 from .page import Block, Section, Table, picture, render_page
-from ..verdict.comparison import Comparison, in_words
+from ..verdict.comparison import Comparison
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -72,8 +72,9 @@ def compare_page(comparison: Comparison) -> str:
         {
             "First": c.first,
             "Second": c.second,
-            "Followed every time": in_words(c.difference, c.verdict),
-            comparison.nudged: c.nudge and in_words(c.nudge["difference"], c.nudge["verdict"]),
+            "Followed every time": comparison.in_words(c.difference, c.verdict),
+            comparison.nudged: c.nudge
+            and comparison.in_words(c.nudge["difference"], c.nudge["verdict"]),
         }
         for c in comparison.contrasts
         if {c.verdict, (c.nudge or {}).get("verdict", "unreliable")} != {"unreliable"}

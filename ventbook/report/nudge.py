@@ -11,7 +11,8 @@ import numpy as np
 
 from ..core.style import POLICY, TRUTH, axes
 from .page import Block, Section, picture
-from ..verdict.result import Audit, Nudge, with_interval
+from ..verdict.result import Audit, Nudge
+from ..verdict.wording import with_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -17,17 +17,15 @@ from ..core.progress import Progress, silent, tracked
 from ..data.features import Encoder
 from ..data.splits import folds, split, thinned
 from ..data.table import GAMMA, Decisions, Floats, Ints
-from ..estimators.doubly_robust import Target
 from ..estimators.weights import effective_size, log_weights
 from .advantages import decision_scores, regress_scores
 from .closed_form import expected_ess, find_alpha, tilt
 from .policy import Policy, supported
 from .portable import portable
-from ..verdict.evaluation import evaluate
+from ..verdict.answers import answer
 from ..verdict.fit import Fit, fit_table, whole_fit
-from ..verdict.judgement import judge
-from ..verdict.nudge import Nudging
-from ..verdict.proposal import NO_CHANCES, Proposal
+from ..verdict.nudge import Nudging, nudging_of
+from ..verdict.proposal import Proposal
 from ..verdict.question import Question, source_of
 from ..verdict.result import Audit
 
@@ -163,18 +161,14 @@ def _held_out(data: Decisions, fold: Ints, learned: Sequence[Learned]) -> Floats
     return policy
 
 
-def _with_nudge(result: Audit, fit: Fit, fold: Ints, learned: Sequence[Learned]) -> Audit:
-    question = Question(result.settings["gamma"], result.settings["seed"])
+def _nudges(fit: Fit, question: Question, fold: Ints, learned: Sequence[Learned]) -> Nudging | str:
     if any(each.policy.advantages is None for each in learned):
-        return replace(result, nudge_reason="An actor has no unconstrained form.")
+        return "An actor has no unconstrained form."
     bold = [replace(each, policy=each.policy.unconstrained) for each in learned]
-    favored = Proposal(fit.data.with_policy(_held_out(fit.data, fold, bold))).favored()
-    if isinstance(favored, str):
-        return replace(result, nudge_reason=favored)
-    if (whole := whole_fit(fit, question.seed)) is None:
-        return replace(result, nudge_reason=f"A nudge {NO_CHANCES}")
-    nudging = Nudging(whole, favored, question, _dependence(fit.data, bold))
-    return replace(result, nudge=nudging.judge("the unconstrained policy's action"))
+    proposal = Proposal(fit.data.with_policy(_held_out(fit.data, fold, bold)))
+    return nudging_of(
+        proposal, lambda: whole_fit(fit, question.seed), question, _dependence(fit.data, bold)
+    )
 
 
 def held_out_audit(
@@ -200,15 +194,22 @@ def held_out_audit(
         clinicians = clinicians_of(data, fold, "auto", seed)
     given: dict[str, Any] = {"clinicians": clinicians, "splits": fold[None]} if clinicians else {}
     fit = fit_table(data, seed, estimated_by=source_of(data, None), progress=progress, **given)
-    found, dependence = evaluate(fit, Target.of(fit.data), gamma), _dependence(data, learned)
-    result = judge(fit, found, Question(gamma, seed, models=models), dependence=dependence)
-    if fit.estimated_by and not result.features:
+    question, dependence = (
+        Question(gamma, seed, models=models).on(data, gamma),
+        _dependence(data, learned),
+    )
+    blind = fit.estimated_by and not fit.encoder.features
+    result = answer(
+        fit,
+        Proposal(data, origin="learned from these patients, and judged in held-out folds"),
+        lambda: _BLIND if blind else _nudges(fit, question, *(tilted or (fold, learned))),
+        question,
+        toward="the unconstrained policy's action",
+        dependence=dependence,
+    )
+    if blind:
         advice = ["Add behavior_prob, or columns that describe the state."]
-        result = replace(
-            result, verdict="unreliable", reasons=[_BLIND], advice=advice, nudge_reason=_BLIND
-        )
-    else:
-        result = _with_nudge(result, fit, *(tilted or (fold, learned)))
+        result = replace(result, verdict="unreliable", reasons=[_BLIND], advice=advice)
     settings = {"cross_fitted": True, "folds": len(learned), "dependence": dependence}
     reasons = [*result.reasons, _PROCEDURE.format(count=len(learned))]
     return replace(result, reasons=reasons, settings=result.settings | settings)

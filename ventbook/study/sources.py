@@ -37,6 +37,10 @@ def load_source(
     drop: Sequence[str] = (),
     censored: str | None = None,
     continuous: bool = False,
+    outcome: str | None = None,
+    better: Any = None,
+    actions: Sequence[str] | None = None,
+    randomized: bool = False,
     progress: Progress = silent,
 ) -> Decisions:
     """Checked decisions from any source.
@@ -64,6 +68,10 @@ def load_source(
         drop=drop,
         censored=censored,
         continuous=continuous,
+        outcome=outcome,
+        better=better,
+        actions=actions,
+        randomized=randomized,
     )
 
 

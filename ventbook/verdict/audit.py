@@ -6,7 +6,7 @@ __all__ = ['audit']
 # %% ../../nbs/13_verdict.ipynb #73b1986c
 #| code-fold: true
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -16,23 +16,29 @@ from ..core.errors import InputError
 from ..core.progress import Progress, silent
 from ..data.reader import Source
 from ..data.roles import read_decisions
-from ..data.table import GAMMA, Decisions
+from ..data.table import Decisions
 from ..simulation.clinicians import Rule
-from .evaluation import evaluate
+from .answers import answer
 from .fit import fit_table, whole_fit
-from .judgement import judge
 from .modify import Modify
-from .nudge import Nudging
-from .proposal import NO_CHANCES, propose, required
-from .question import Question, check_range
+from .nudge import nudging_of
+from .proposal import propose, required
+from .question import Question
 from .result import Audit
+from .subgroups import groups_of
 
 # %% ../../nbs/13_verdict.ipynb #e54b0077
 def audit(
     table: Source | Decisions,
-    gamma: float = GAMMA,
+    gamma: float | None = None,
     seed: int = 0,
     *,
+    outcome: str | None = None,
+    better: Any = None,
+    actions: Sequence[str] | None = None,
+    by: Sequence[str] | None = None,
+    randomized: bool = False,
+    always: Any = None,
     policy: Rule | None = None,
     modify: Modify | Callable[..., Any] | None = None,
     odds: float | None = 2.0,
@@ -57,11 +63,24 @@ def audit(
     Parameters
     ----------
     table
-        A decision table: a data frame, or a CSV, Parquet or .xlsx file.
+        A decision table: a pandas, Polars or Arrow frame, or a file.
     gamma
-        The discount per step.
+        The discount per step: by default 0.99, or 1 with an `outcome`.
     seed
         Deals patients into folds, wherever a model is fitted.
+    outcome
+        A column to use in place of `reward`: one value for each episode, on every row or on the
+        last alone. An empty one is censored.
+    better
+        Which way the outcome is good: "higher", "lower", or the good one of two labels.
+    actions
+        The columns that together are the action, in place of `action`.
+    by
+        Columns whose subgroups get answers of their own, by each episode's first row.
+    randomized
+        Whether the actions were assigned by chance. Missing probabilities are then the arms' shares.
+    always
+        In place of a policy, one action for everyone. With several settings, a dict.
     policy
         A saved policy, or a function of (states, previous action). By default, the table's columns.
     modify
@@ -90,7 +109,7 @@ def audit(
     estimated_by
         Names the model, if the table's behavior probabilities are your own estimates.
     models
-        Whether to list FQE, DR and WDR beside the default, where there are features and a full policy.
+        Whether to list FQE, DR and WDR beside the default, and to refit without the strongest confounder.
     ids
         Whether to name the most influential episodes.
     columns
@@ -102,34 +121,36 @@ def audit(
         Columns to leave out.
     """
     # Read
-    question = Question(gamma, seed, level, comparisons, return_range, gain, models, ids, odds)
-    if policy is not None and modify is not None:
+    question = Question(gamma or 0, seed, level, comparisons, return_range, gain, models, ids, odds)
+    if sum(each is not None for each in (policy, modify, always)) > 1:
         raise InputError("Give either a policy or a rule. To judge both, use `ventbook compare`.")
     rule = modify if modify is None or isinstance(modify, Modify) else Modify(modify)
-    reading: dict[str, Any] = {"columns": columns, "features": features, "drop": drop}
-    data = read_decisions(table, censored=censored, continuous=continuous, **reading)
-    proposal = propose(data, rule or policy)
-    check_range(data.returns(gamma)[data.followed], return_range)
-    favored = "None was asked for." if odds is None else proposal.favored()
+    data = read_decisions(
+        table,
+        outcome=outcome,
+        better=better,
+        censored=censored,
+        actions=actions,
+        continuous=continuous,
+        randomized=randomized,
+        columns=columns,
+        features=features,
+        drop=drop,
+    )
+    proposal, question, groups = (
+        propose(data, rule or policy, always),
+        question.on(data, gamma),
+        groups_of(data, by),
+    )
+
     with threadpool_limits(1, "blas"):  # the products are small, and more threads only spin
         # Fit. A rule and a nudge need the clinicians' chance of every action, logged or not.
         options: dict[str, Any] = {"model": behavior_model, "select": select, "progress": progress}
         fit = fit_table(proposal.data, seed, estimated_by=proposal.source(estimated_by), **options)
-        needed = proposal.ruling or not isinstance(favored, str)
-        whole = whole_fit(fit, seed, **options) if needed else fit
-        if proposal.ruling:
-            fit = required(whole)
-        # Estimate
-        found = evaluate(fit, proposal.target(fit), gamma)
-        # Judge
-        result = judge(fit, found, question, trained_on=proposal.trained_on)
-        result = proposal.ruling.described(result) if proposal.ruling else result
-        if isinstance(favored, str):
-            return replace(result, nudge_reason=favored)
-        if whole is None:
-            return replace(result, nudge_reason=f"A nudge {NO_CHANCES}")
-        del found  # on a large table, it takes room that the nudge needs
-        nudge = Nudging(whole, favored, question).judge(proposal.toward, proposal.trained_on)
-        return replace(
-            result, nudge=nudge, warnings=list(dict.fromkeys(result.warnings + whole.notes))
+        whole = cache(lambda: whole_fit(fit, seed, **options))
+
+        # Estimate and judge: the policy followed every time, and then its nudge.
+        used = required(whole()) if proposal.ruling else fit
+        return answer(
+            used, proposal, lambda: nudging_of(proposal, whole, question), question, groups
         )

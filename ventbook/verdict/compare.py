@@ -20,22 +20,24 @@ from ..core.progress import Progress, silent, tracked
 from ..data.chances import distribution, one_hot
 from ..data.reader import Source, column_name
 from ..data.roles import read_decisions
-from ..data.table import GAMMA, Decisions, Floats
+from ..data.table import Decisions, Floats
 from ..data.treatment import MAX_ACTIONS, chance_columns, choice_columns, read_actions
 from ..estimators.doubly_robust import Estimate, Target
 from ..estimators.targets import joint_level
 from .comparison import Comparison, Contrast, Entry
+from .effects import effect_of, scale_of
 from .evaluation import Evaluation, evaluate
 from .fit import Fit, fit_table, whole_fit
 from .interval import Evidence, Interval, reach, weigh
 from .judgement import assumptions, examine
 from .modify import Modify, listed_actions
-from .nudge import Nudging
-from .proposal import NO_CHANCES, Proposal, propose, required
-from .question import Question, check_range
+from .nudge import Nudging, nudging_of
+from .proposal import Proposal, propose, required
+from .question import Question
 from .result import Nudge
 from .rules import Problem, decide, problems_of
 from .summaries import censoring_of, gap_cautions
+from .understanding import understand
 
 # %% ../../nbs/source/verdict/compare.ipynb #6274d3ed
 _MOST_POLICIES = 40
@@ -124,6 +126,7 @@ def _read(
     data = replace(
         data,
         features=tuple(n for n in data.features if n not in used),
+        roles=(*data.roles, *used),
         policy=None,
         policy_prob=None,
     )
@@ -234,10 +237,15 @@ def _together(
     gains = {key: each.found.advantage for key, each in findings.items()}
     level = joint_level([*gains.values(), *(gains[a] - gains[b] for a, b in pairs)], question.level)
     evidence = {key: each.evidence(level, question) for key, each in findings.items()}
-    judged: dict[Any, dict[str, Any]] = {
-        key: {"advantage": (gain := evidence[key].advantage), "verdict": each.verdict(gain)}
-        for key, each in findings.items()
-    }
+    judged: dict[Any, dict[str, Any]] = {}
+    for key, each in findings.items():
+        gain, data, effect = evidence[key].advantage, each.found.weighed, None
+        if question.direct(data):
+            effect = effect_of(
+                scale_of(data, question.gamma), each.found, evidence[key], level, data.randomized
+            )
+            effect = effect.withheld() if each.problems else effect
+        judged[key] = {"advantage": gain, "verdict": each.verdict(gain), "outcome": effect}
     for a, b in pairs:
         span = float(np.ptp(question.return_range or findings[a].found.observed))
         gap = _difference((gains[a], gains[b]), (evidence[a], evidence[b]), level, span)
@@ -248,9 +256,13 @@ def _together(
 def compare(
     table: Source | Decisions,
     policies: Mapping[str, Any] | Sequence[tuple[str, Any]],
-    gamma: float = GAMMA,
+    gamma: float | None = None,
     seed: int = 0,
     *,
+    outcome: str | None = None,
+    better: Any = None,
+    actions: Sequence[str] | None = None,
+    randomized: bool = False,
     odds: float | None = 2.0,
     baselines: bool = True,
     continuous: bool = False,
@@ -270,30 +282,34 @@ def compare(
     Parameters
     ----------
     table
-        A decision table: a data frame, or a CSV, Parquet or .xlsx file.
+        A decision table: a pandas, Polars or Arrow frame, or a file.
     policies
         Maps each name to a policy: a column of recommended actions, the stem of the columns
-        `STEM_0`, `STEM_1`, ... of probabilities, a saved policy, a function of (states, previous
+        `STEM_ACTION` of probabilities or `STEM_SETTING` of each setting, a saved policy, a function of (states, previous
         action), or a `Modify`.
     baselines
         Whether to add a random policy, the commonest action and a clone of the clinicians.
         Doses have none.
     level
         The chance that every interval holds its truth.
-    gamma, seed, odds, continuous, censored, return_range, behavior_model, select, estimated_by, columns, features, drop
+    gamma, seed, outcome, better, actions, randomized, odds, continuous, censored, return_range, behavior_model, select, estimated_by, columns, features, drop
         As in `audit`.
     """
     # Read
-    question = Question(gamma, seed, level, return_range=return_range, odds=odds)
+    question = Question(gamma or 0, seed, level, return_range=return_range, odds=odds)
     reading = {
         "columns": columns,
         "features": features,
         "drop": drop,
         "censored": censored,
         "continuous": continuous,
+        "outcome": outcome,
+        "better": better,
+        "actions": actions,
+        "randomized": randomized,
     }
     data, proposals = _read(table, _named(policies, baselines), reading)
-    check_range(data.returns(gamma)[data.followed], return_range)
+    question = question.on(data, gamma)
     own, findings, no_nudge = list(proposals), {}, {}
     with threadpool_limits(1, "blas"):
         # Fit
@@ -306,15 +322,12 @@ def compare(
         for name, proposal in tracked(list(proposals.items()), "Judging the policies", progress):
             used = required(whole) if proposal.ruling else fit
             findings[name, False] = _Finding.of(used, proposal.target(used), question, proposal)
-            if odds is None or isinstance(favored := proposal.favored(), str):
-                no_nudge[name] = "None was asked for." if odds is None else str(favored)
-            elif whole is None:
-                no_nudge[name] = f"A nudge {NO_CHANCES}"
+            if isinstance(nudging := nudging_of(proposal, lambda: whole, question), str):
+                no_nudge[name] = nudging
             else:
-                nudging = Nudging(whole, favored, question)
-                findings[name, True] = _Finding.of(
-                    whole, nudging.target(odds), question, proposal, nudging
-                )
+                target = nudging.stated(nudging.fit)
+                findings[name, True] = _Finding.of(nudging.fit, target, question, proposal, nudging)
+
         # Judge
         each_level, judged = _together(findings, question)
 
@@ -347,7 +360,8 @@ def compare(
         for a, b in combinations(proposals, 2)
     ]
     settings = {
-        "gamma": gamma,
+        "gamma": question.gamma,
+        "randomized": data.randomized,
         "seed": seed,
         "level": level,
         "corrected_level": each_level,
@@ -364,4 +378,5 @@ def compare(
         warnings,
         assumptions(data, question),
         settings | {"return_range": return_range, "behavior_model": fit.estimated_by},
+        understand(data, fit.encoder, fit.data, f"each of {listed(own)}", question.gamma),
     )

@@ -11,8 +11,11 @@ from typing import Any
 import pandas as pd
 
 from ventbook.core.files import plain
+from ventbook.verdict.effects import Effect
 from ventbook.verdict.interval import Interval
-from ventbook.verdict.result import Nudge, with_interval
+from ventbook.verdict.result import Nudge
+from ventbook.verdict.understanding import Understanding
+from ventbook.verdict.wording import with_interval, worded
 
 # %% ../../nbs/source/verdict/comparison.ipynb #d4709c46
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Entry:
     effective_patients: float
     baseline: bool  # whether ventbook added it
     rule: dict[str, Any] | None
+    outcome: Effect | None = None  # in the terms of the outcome, if one was named
 
 
 @dataclass(frozen=True)
@@ -39,10 +43,6 @@ class Contrast:
     difference: Interval
     verdict: str
     nudge: dict[str, Any] | None  # the "difference" and "verdict" of their nudges
-
-
-def in_words(interval: Interval, verdict: str) -> str:
-    return verdict if verdict == "unreliable" else f"{verdict}, {with_interval(interval)}"
 
 # %% ../../nbs/source/verdict/comparison.ipynb #d25a1b6f
 @dataclass(frozen=True, repr=False)
@@ -59,6 +59,22 @@ class Comparison:
     warnings: list[str]
     assumptions: list[str]
     settings: dict[str, Any]
+    understood: Understanding | None = None
+
+    def say(self, text: str) -> str:
+        """The text, in a trial's words if this is one."""
+        return worded(text, self.settings.get("randomized"))
+
+    @property
+    def unit(self) -> tuple[float, str]:
+        """The factor by which advantages are printed, and their unit."""
+        effect = self.policies[0].outcome
+        return (effect.scale, effect.unit) if effect else (1, "in return")
+
+    def in_words(self, interval: Interval, verdict: str) -> str:
+        return verdict + f", {with_interval(interval, scale=self.unit[0])}" * (
+            verdict != "unreliable"
+        )
 
     @property
     def headline(self) -> str:
@@ -74,7 +90,7 @@ class Comparison:
         text = f"Followed every time: {better({p.name: p.verdict for p in own})}."
         if nudges := {p.name: p.nudge.verdict for p in own if p.nudge}:
             text += f" {self.nudged}: {better(nudges)}."
-        return text
+        return self.say(text)
 
     @property
     def nudged(self) -> str:
@@ -85,9 +101,14 @@ class Comparison:
         """A row for each policy, in words."""
         rows = []
         for p in self.policies:
-            rows.append({"Policy": p.name, "Followed every time": in_words(p.advantage, p.verdict)})
+            rows.append({"Policy": p.name})
+            if (effect := p.outcome) and p.verdict != "unreliable":
+                rows[-1][effect.measure[0].upper() + effect.measure[1:]] = effect.level(
+                    effect.policy
+                )
+            rows[-1]["Followed every time"] = self.in_words(p.advantage, p.verdict)
             if nudge := p.nudge:
-                rows[-1][self.nudged] = in_words(nudge.advantage, nudge.verdict)
+                rows[-1][self.nudged] = self.in_words(nudge.advantage, nudge.verdict)
                 rows[-1]["Agreement"] = "{now:.0%} to {nudged:.0%}".format(**nudge.agreement)
         return pd.DataFrame(rows).fillna("–")
 
@@ -103,7 +124,7 @@ class Comparison:
             for how, found in kinds.items() if c.first not in baselines else ():
                 if found and found["verdict"] in ("better", "worse"):
                     lines.append(
-                        f"{how}, {c.first} is {found['verdict']} than {c.second}: {with_interval(found['difference'])}."
+                        f"{how}, {c.first} is {found['verdict']} than {c.second}: {with_interval(found['difference'], '+', ' ' + self.unit[1], self.unit[0])}."
                     )
         return sorted(lines, key=lambda line: line.startswith(self.nudged)) or [
             "No policy is shown to differ from another."
@@ -113,9 +134,13 @@ class Comparison:
     def notes(self) -> list[str]:
         """How to read the table, and whatever else is worth knowing."""
         lines = [
-            f"The figures are advantages over the clinicians, in return, on {self.episodes:,} episodes. All "
+            f"The figures are advantages over the clinicians ({self.unit[1]}; positive is better), on {self.episodes:,} episodes. All "
             f"intervals hold together with {100 * self.settings['level']:.6g}% confidence, if nothing uncharted drove the clinicians' choices."
         ]
+        if effect := self.policies[0].outcome:
+            lines.append(
+                f"Under usual care, the {effect.measure} is {effect.level(effect.clinicians)}."
+            )
         if any(p.nudge for p in self.policies):
             lines.append(
                 f"A nudge multiplies the clinicians' odds of choosing a policy's top action, or one that a rule allows, by {self.settings['odds']:g}. "
@@ -130,7 +155,7 @@ class Comparison:
             lines.append(
                 f"Lost to follow-up: {lost['lost']:,} episodes. Assumed: {lost['assumption']}"
             )
-        return lines + [f"Warning: {warning}" for warning in self.warnings]
+        return [*map(self.say, lines)] + [f"Warning: {warning}" for warning in self.warnings]
 
     @property
     def refusals(self) -> list[str]:
@@ -140,7 +165,7 @@ class Comparison:
             lines += [f"{p.name}: {reason}" for reason in p.reasons[:1]]
             if p.nudge and p.nudge.reasons[:1] != p.reasons[:1]:
                 lines += [f"{p.name}, nudged: {reason}" for reason in p.nudge.reasons[:1]]
-        return lines
+        return [*map(self.say, lines)]
 
     def to_dict(self) -> dict[str, Any]:
         """The comparison as strictly valid JSON data."""

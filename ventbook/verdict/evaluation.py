@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ventbook.data.table import Decisions, Floats
+from ventbook.data.table import Bools, Decisions, Floats
 from ventbook.estimators.doubly_robust import (
     Estimate,
     FittedQ,
@@ -32,7 +32,7 @@ class Evaluation:
     advantage: Estimate
     returns: Estimate  # the clinicians' value
     weights: Estimate  # each episode's final weight
-    typical_variance: float  # of the advantage, had each episode been as surprising as usual
+    typical_terms: Floats  # each episode's squared term, had it been as surprising as usual
     drift: float  # the mean ratio, as far as it is put down to errors in the probabilities
     drifts: bool  # whether it is above 1 beyond chance
     length: float  # of the mean episode
@@ -50,6 +50,31 @@ class Evaluation:
             target=Target(np.zeros(0), None, fit.data, self.target.bounded),
             weighed=fit.data,
         )
+
+    def among(self, episodes: Bools) -> "Evaluation":
+        """The same evaluation, of some episodes. The range of the returns remains that of all."""
+        data, whole = self.weighed.subset(episodes), self.weighed
+        advantage, returns, weights = (
+            Estimate(e.terms[episodes], data.patient)
+            for e in (self.advantage, self.returns, self.weights)
+        )
+        drift, drifts = drift_of(data, self.target.log_ratio[episodes[whole.episode]])
+        return replace(
+            self,
+            advantage=advantage,
+            returns=returns,
+            weights=weights,
+            weighed=data,
+            typical_terms=self.typical_terms[episodes],
+            drift=max(drift, self.drift) if drifts else self.drift,
+            drifts=drifts,
+            length=len(data) / data.n_episodes,
+        )
+
+    @property
+    def typical_variance(self) -> float:
+        """The advantage's variance, had each episode been as surprising as usual."""
+        return float(self.typical_terms.sum()) / len(self.typical_terms) ** 2
 
     @property
     def scale(self) -> float:
@@ -74,14 +99,16 @@ def changes_of(data: Decisions, w: Floats) -> Floats:
     return np.asarray(w - np.where(data.step == 0, 1, np.roll(w, 1)))
 
 
-def typical_variance(data: Decisions, w: Floats, surprise: Floats) -> float:
-    """The advantage's variance, had each decision been as surprising as is usual at its step."""
+def typical_terms(data: Decisions, w: Floats, surprise: Floats) -> Floats:
+    """Each episode's squared term, had each decision been as surprising as is usual at its step."""
     known = slice(None) if data.followed.all() else np.repeat(data.followed, data.lengths)
     squares, counts = (
         np.bincount(data.step[known], x, data.lengths.max()) for x in (surprise[known] ** 2, None)
     )
     usual = (squares + _PRIOR_ROWS * squares.sum() / counts.sum()) / (counts + _PRIOR_ROWS)
-    return float(np.bincount(data.step, changes_of(data, w) ** 2) @ usual) / data.n_episodes**2
+    changes = changes_of(data, w) ** 2
+    changes *= usual[data.step]
+    return data.per_episode(changes)
 
 
 def baseline(fit: Fit, gamma: float) -> Floats:
@@ -155,7 +182,7 @@ def evaluate(
         advantage,
         usual if censored else Estimate(returns, data.patient),
         Estimate(final, data.patient),
-        typical_variance(data, w, surprise),
+        typical_terms(data, w, surprise),
         drift,
         drifts,
         len(data) / data.n_episodes,

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtri
 
 from ventbook.behavior.doses import Dosing, model_doses
 from ventbook.behavior.ensemble import Clinicians, model_clinicians
@@ -21,7 +22,7 @@ from ventbook.data.features import Encoder, Matrix
 from ventbook.data.leaks import from_next_row, giveaways, refuse_next_row, too_fine
 from ventbook.data.roles import PREVIOUS_DOSE, doubtful_rewards
 from ventbook.data.splits import repeated_folds, thinned
-from ventbook.data.table import Decisions, Floats, Ints
+from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.estimators.doubly_robust import (
     FittedQ,
     Groundwork,
@@ -87,6 +88,7 @@ class Fit:
     logged: Floats | None = (
         None  # true probabilities of the logged actions, set aside for a model's
     )
+    model: Any = "auto"  # the kind of model of the clinicians
     # What later steps have worked out for one policy, and can use for the next.
     shared: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
@@ -106,12 +108,36 @@ class Fit:
         return too_fine(thinned(self.data), self.encoder) if self.estimated_by else []
 
     @cached_property
-    def unfollowed(self) -> float:
-        """The share of episodes that are of a kind that is nearly always lost."""
+    def rarely_followed(self) -> Bools:
+        """Whether each episode is of a kind that is nearly always lost."""
         if self.following is None:
-            return 0.0
-        return float(
-            (self.data.per_episode((self.following < RARELY_FOLLOWED).astype(float)) > 0).mean()
+            return np.zeros(self.data.n_episodes, bool)
+        return self.data.per_episode((self.following < RARELY_FOLLOWED).astype(float)) > 0
+
+    @property
+    def unfollowed(self) -> float:
+        return float(self.rarely_followed.mean())
+
+    @cached_property
+    def unbalanced(self) -> list[str]:
+        """In a trial, the features that differ between the arms beyond chance."""
+        data = self.data
+        if not data.randomized or data.behavior is None or not self.encoder.features:
+            return []
+        rows = slice(None, None, 1 + len(data) // 200_000)
+        x, chances = self.x[rows] - self.x[rows].mean(axis=0), data.behavior[rows]
+        chances = np.hstack(
+            [data.treatment.marginal(chances, k) for k in range(len(data.treatment.settings))]
+        )
+        luck = data.indicators(rows) - chances
+        # The larger of the spread seen and the spread expected keeps rare arms and levels honest.
+        spread = np.maximum((x**2).T @ luck**2, (x**2).T @ (chances * (1 - chances)))
+        z = np.abs(x.T @ luck / np.sqrt(spread + 1e-9)).max(axis=1)
+        off = {
+            name: z[self.encoder.columns_of(name)].max(initial=0) for name in self.encoder.features
+        }
+        return sorted(
+            (n for n in off if off[n] > -ndtri(5e-4 / spread.size)), key=lambda n: -off[n]
         )
 
     @cached_property
@@ -143,6 +169,58 @@ def _vetted(data: Decisions, estimated: bool) -> tuple[Decisions, list[str], lis
     return replace(data, features=tuple(n for n in data.features if n not in suspects)), [], notes
 
 
+def prepare(data: Decisions, estimated: bool) -> tuple[Decisions, Encoder, list[str], list[str]]:
+    """All that comes before any model: the decisions to fit, their encoder, giveaways and notes."""
+    data, leaks, notes = _vetted(data, estimated)
+    if data.dose is not None and data.features and data.step.any():
+        data = replace(data, features=(*data.features, PREVIOUS_DOSE))
+    if data.joint and data.features and data.step.any():
+        data = with_previous_settings(data)
+    encoder = Encoder.fit(thinned(data) if data.features else data)
+    return data, encoder, leaks, [*doubtful_rewards(data), *data.notes, *notes, *encoder.notes]
+
+
+def _modelled(fit: Fit, seed: int, progress: Progress, like: Fit | None = None) -> Fit:
+    """The fit with the models that it lacks. Those made `like` another fit's are quicker ones."""
+    data, encoder, x, splits = fit.data, fit.encoder, fit.x, fit.splits
+    clinicians, estimated_by, dosing, following, regression = (
+        fit.clinicians,
+        fit.estimated_by,
+        None,
+        None,
+        None,
+    )
+    if data.dose is not None:
+        progress("Modelling the clinicians", 0, 1)
+        dosing, estimated_by = model_doses(data, x, splits), "a classifier of shifted doses"
+        progress("Modelling the clinicians", 1, 1)
+    elif data.behavior_prob is None:
+        options: dict[str, Any] = {
+            "seed": seed,
+            "progress": progress,
+            "like": like and like.clinicians,
+        }
+        method = model_settings if data.joint else model_clinicians
+        clinicians = clinicians or method(data, encoder, x, splits, fit.model, **options)
+        data, estimated_by = data.with_behavior(clinicians.probabilities), clinicians.name
+    if not data.followed.all():
+        following = chance_followed(data, x, splits)
+    if data.features and data.n_patients > 1:
+        progress("Modelling the outcome", 0, 1)
+        likely = data if dosing is None else replace(data, behavior=data.taken(dosing.usual))
+        regression = Regression(likely, encoder, x, splits, quick=like is not None)
+        progress("Modelling the outcome", 1, 1)
+    return replace(
+        fit,
+        data=data,
+        estimated_by=estimated_by,
+        clinicians=clinicians,
+        dosing=dosing,
+        following=following,
+        regression=regression,
+    )
+
+
 def fit_table(
     data: Decisions,
     seed: int = 0,
@@ -159,51 +237,44 @@ def fit_table(
     Shaping has its `splits` and its `clinicians` already, and passes them on.
     """
     unknown = data.behavior_prob is None
-    data, leaks, notes = _vetted(data, unknown or estimated_by is not None)
-    if data.dose is not None and data.features and data.step.any():
-        data = replace(data, features=(*data.features, PREVIOUS_DOSE))
-    if data.joint and data.features and data.step.any():
-        data = with_previous_settings(data)
-    encoder = Encoder.fit(thinned(data) if data.features else data, history=bool(data.features))
+    data, encoder, leaks, notes = prepare(data, unknown or estimated_by is not None)
     if unknown and clinicians is None:
         _check_estimable(data, encoder)
+    if data.features and data.step.any():
+        encoder.learn_history(thinned(thinned(data), most=20_000))
     x = encoder(data) if data.features else np.zeros((len(data), 0), np.float32)
     if splits is None:
         splits = repeated_folds(data, seed, once=not encoder.features)
-    dosing = following = regression = None
-    if data.dose is not None:
-        progress("Modelling the clinicians", 0, 1)
-        dosing, estimated_by = model_doses(data, x, splits), "a classifier of shifted doses"
-        progress("Modelling the clinicians", 1, 1)
-    elif unknown:
-        if isinstance(model, str) and model == "auto" and select != DEFAULT_RULE:
-            model = select_model(data.by_setting()[0], select, seed=seed, progress=progress)
-        clinicians = clinicians or (model_settings if data.joint else model_clinicians)(
-            data, encoder, x, splits, model, seed=seed, progress=progress
-        )
-        data, estimated_by = data.with_behavior(clinicians.probabilities), clinicians.name
-    if not data.followed.all():
-        following = chance_followed(data, x, splits)
-    if data.features and data.n_patients > 1:
-        progress("Modelling the outcome", 0, 1)
-        likely = data if dosing is None else replace(data, behavior=data.taken(dosing.usual))
-        regression = Regression(likely, encoder, x, splits)
-        progress("Modelling the outcome", 1, 1)
-    notes = [*data.notes, *notes, *encoder.notes]
-    notes = doubtful_rewards(data) + notes
-    clinicians = clinicians if unknown else None
-    return Fit(
+    if (
+        unknown
+        and data.dose is None
+        and isinstance(model, str)
+        and model == "auto"
+        and select != DEFAULT_RULE
+    ):
+        model = select_model(data.by_setting()[0], select, seed=seed, progress=progress)
+    bare = Fit(
         data,
         splits,
         estimated_by,
         encoder,
         x,
-        regression,
-        clinicians,
+        None,
+        clinicians if unknown else None,
         leaks,
         notes,
-        following,
-        dosing,
+        model=model,
+    )
+    return _modelled(bare, seed, progress)
+
+
+def fit_without(fit: Fit, feature: str, seed: int) -> Fit:
+    """The models again, on one split, and blind to one feature and its history."""
+    x = fit.x.copy()
+    x[:, fit.encoder.columns_of(feature)] = 0
+    data = replace(fit.data, behavior=None, behavior_prob=None)
+    return _modelled(
+        replace(fit, data=data, x=x, splits=fit.splits[:1], clinicians=None), seed, silent, fit
     )
 
 

@@ -66,6 +66,7 @@ class Evidence:
     terms: Floats  # each episode's part in the advantage
     missing: float  # weight that is absent beyond chance
     inflation: float  # the factor by which an average episode's ratios exceed 1 beyond chance
+    slack: float = 0.0  # what each end of the advantage allows for bias
 
 # %% ../../nbs/10_interval.ipynb #ce247de1
 #| code-fold: true
@@ -139,4 +140,6 @@ def weigh(
     value_error = np.sqrt(value_variance + (dependence - 1) * variance)
     value_ends = gain.mean + _SIDES * (z * value_error + span / n) + slack + stretch
     intervals = _cut_to_size(found, ends + stretch, value_ends, (worst, best), level)
-    return Evidence(*intervals, float(error), gain.terms, float(missing), found.inflation)
+    return Evidence(
+        *intervals, float(error), gain.terms, float(missing), found.inflation, float(slack[1])
+    )

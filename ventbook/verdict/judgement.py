@@ -5,6 +5,7 @@ __all__ = []
 
 # %% ../../nbs/source/verdict/judgement.ipynb #502c1ccb
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,11 +14,12 @@ from ventbook.ess.influence import fewest_to_overturn
 from ventbook.estimators.doubly_robust import Estimate, FittedQ, Target
 from ventbook.estimators.importance import monte_carlo
 from ventbook.estimators.weights import effective_size, log_weights
+from ventbook.verdict.effects import effect_of, scale_of
 from ventbook.verdict.evaluation import SURELY, Evaluation, baseline, evaluate
 from ventbook.verdict.fit import Fit
 from ventbook.verdict.interval import Interval, weigh
 from ventbook.verdict.overlap import find_gaps
-from ventbook.verdict.planning import as_survival
+from ventbook.verdict.planning import detectable, plans
 from ventbook.verdict.question import Question
 from ventbook.verdict.result import Audit
 from ventbook.verdict.rules import Case, decide, problems_of, unsupported_share
@@ -29,11 +31,12 @@ from ventbook.verdict.summaries import (
     censoring_of,
     explain,
     other_estimates,
-    planning,
     weight_summaries,
 )
+from ventbook.verdict.wording import worded
 
 # %% ../../nbs/source/verdict/judgement.ipynb #058151b0
+_BY_CHANCE = "Every action was assigned by chance, and every feature was recorded before it."
 _ASSUMPTIONS = [
     "The behavior probabilities reflect everything that drove the action and also bears on the outcome.",
     "The policy uses only what was known before each action.",
@@ -44,7 +47,7 @@ _ASSUMPTIONS = [
 def assumptions(data: Decisions, question: Question, trained_on: int = 0) -> list[str]:
     """What no data can confirm."""
     return (
-        _ASSUMPTIONS
+        ([_BY_CHANCE, *_ASSUMPTIONS[1:]] if data.randomized else _ASSUMPTIONS)
         + ["The policy was neither trained nor chosen on these patients."] * (not trained_on)
         + [MISSING_AT_RANDOM] * (not data.followed.all())
         + ["No return is possible beyond those observed."] * (not question.return_range)
@@ -90,6 +93,7 @@ def examine(fit: Fit, found: Evaluation, question: Question, dependence: float =
         unfollowed=fit.unfollowed,
         unmatched=_unmatched(fit, found, question.gamma),
         charged=charged,
+        unbalanced=fit.unbalanced,
     )
 
 
@@ -97,16 +101,11 @@ def verdict_on(case: Case, found: Evaluation) -> str:
     return decide(case.evidence.advantage, problems_of(case), found.scale)
 
 
-def _in_lives(fit: Fit, model: FittedQ | None, gamma: float) -> FittedQ | None:
+def _in_lives(fit: Fit, model: FittedQ, gamma: float) -> FittedQ | None:
     """Q of the return as Q of survival, if the discount differs too little between stays to matter."""
     data = fit.data
     discount = float(gamma) ** (data.lengths[data.episode] - 1 - data.step)
-    if (
-        model is None
-        or not data.followed.all()
-        or discount.std() > 0.05 * discount.mean()
-        or discount.min() < 0.5
-    ):
+    if not data.followed.all() or discount.std() > 0.05 * discount.mean() or discount.min() < 0.5:
         return None
     usual = (np.bincount(data.step, discount) / np.bincount(data.step))[data.step]
     low, span = data.reward[data.last].min(), np.ptp(data.reward[data.last]) / 100
@@ -115,15 +114,25 @@ def _in_lives(fit: Fit, model: FittedQ | None, gamma: float) -> FittedQ | None:
     )
 
 
-def survival_gain(
-    fit: Fit, found: Evaluation, question: Question, charged: float, dependence: float
-) -> Interval | None:
-    """The advantage in points of survival, where the rewards are of that kind."""
-    if not (survival := as_survival(fit.data)):
-        return None
-    model = _in_lives(fit, found.model, question.gamma)
-    lives = evaluate(fit, found.target, 1.0, reward=survival.reward, model=model)
-    return weigh(lives, question.corrected, None, charged, dependence=dependence).advantage
+def in_outcome(
+    fit: Fit, found: Evaluation, case: Case, question: Question, dependence: float
+) -> dict[str, Any]:
+    """A finding's `outcome`, and its `survival_gain`."""
+    scale, evidence = scale_of(fit.data, question.gamma), case.evidence
+    if scale.gamma != question.gamma:
+        model = (
+            None
+            if scale.reward is None or found.model is None
+            else _in_lives(fit, found.model, question.gamma)
+        )
+        found = evaluate(fit, found.target, scale.gamma, reward=scale.reward, model=model)
+        evidence = weigh(found, question.corrected, None, case.charged, dependence=dependence)
+    effect = effect_of(scale, found, evidence, question.corrected, fit.data.randomized)
+    points = Interval(*(100 * x for x in vars(effect.difference).values()))
+    return {
+        "outcome": effect.withheld() if problems_of(case) else effect,
+        "survival_gain": points if effect.binary and not fit.data.outcome else None,
+    }
 
 
 def judge(
@@ -139,7 +148,9 @@ def judge(
     evidence, problems, verdict = case.evidence, problems_of(case), verdict_on(case, found)
     summaries = weight_summaries(case, log_w, returns, question.ids)
     others = other_estimates(data, found.model, question)
-    needed = planning(data, evidence, question.gain, question.corrected)
+    measured = in_outcome(fit, found, case, question, dependence)
+    reach = detectable(evidence.error, evidence.slack, question.corrected)
+    needed = plans(data.n_patients, reach, [question.gain] if question.gain else [])
     needed = [] if problems or case.wanting else needed
     if problems:  # the finer cautions would only distract from these, or contradict them
         reasons, advice = (
@@ -152,7 +163,9 @@ def judge(
             if str(gap) not in "".join(reasons)
         ]
     else:
-        reasons, advice = explain(verdict, case, found.observed, needed)
+        reasons, advice = explain(
+            verdict, case, found.observed, measured["outcome"], question, needed
+        )
         tail = summaries["diagnostics"]["tail_index"]
         warnings = cautions(case, others["estimates"], others["model_check"], tail)
 
@@ -161,9 +174,11 @@ def judge(
     settings = {name: getattr(question, name) for name in ("gamma", "seed", "level", "comparisons")}
     return Audit(
         verdict=verdict,
-        reasons=reasons,
-        advice=advice,
-        warnings=warnings + fit.giveaways * data.vouched + fit.notes,
+        reasons=[worded(text, data.randomized) for text in reasons],
+        advice=[worded(text, data.randomized) for text in advice],
+        warnings=[worded(text, data.randomized) for text in warnings]
+        + fit.giveaways * data.vouched
+        + fit.notes,
         assumptions=assumptions(data, question, trained_on),
         episodes=data.n_episodes,
         patients=data.n_patients,
@@ -174,7 +189,6 @@ def judge(
         ess=effective_size(log_w),
         value=evidence.value,
         advantage=evidence.advantage,
-        survival_gain=survival_gain(fit, found, question, case.charged, dependence),
         confounding=confounding_needed(log_w, returns, -near_end) if decided else None,
         overturn=fewest_to_overturn(
             evidence.terms, decided * abs(evidence.terms.mean() - near_end)
@@ -188,9 +202,14 @@ def judge(
             "return_range": question.return_range,
             "estimator": "doubly robust" if found.model else "performance difference",
             "splits": len(fit.splits),
+            "gain": question.gain,
+            "direct": question.direct(data),
+            "randomized": data.randomized,
+            "arms_shares": data.arms_shares,
         },
         gaps=case.gaps,
         censoring=censoring_of(data),
+        **measured,
         **summaries,
         **others,
     )

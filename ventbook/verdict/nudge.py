@@ -4,7 +4,9 @@
 __all__ = []
 
 # %% ../../nbs/source/verdict/nudge.ipynb #601b9cc2
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,7 +18,8 @@ from ventbook.estimators.targets import joint_level, nudged
 from ventbook.verdict.evaluation import Evaluation, evaluate, weights_of
 from ventbook.verdict.fit import Fit
 from ventbook.verdict.interval import weigh
-from ventbook.verdict.judgement import examine, survival_gain, verdict_on
+from ventbook.verdict.judgement import examine, in_outcome, verdict_on
+from ventbook.verdict.proposal import NO_CHANCES, Proposal
 from ventbook.verdict.question import Question
 from ventbook.verdict.result import Nudge
 from ventbook.verdict.rules import CLOSER, MOST_INFLATION, Case, effective_patients, problems_of
@@ -47,6 +50,15 @@ class Nudging:
         # A model's floor on an action that was never taken is no chance that could be raised.
         taken = np.bincount(data.action, minlength=data.n_actions) > 0
         return nudged(data, self.favored & taken, odds, self.fit.estimated_by is not None)
+
+    def stated(self, fit: Fit) -> Target:
+        """The nudge that gets the verdict, on this fit or another."""
+        assert self.question.odds is not None
+        return replace(self, fit=fit).target(self.question.odds)
+
+    @cached_property
+    def found(self) -> Evaluation:
+        return evaluate(self.fit, self.stated(self.fit), self.question.gamma)
 
     @property
     def agrees(self) -> Bools:
@@ -117,11 +129,21 @@ class Nudging:
 
     def judge(self, toward: str, trained_on: int = 0) -> Nudge:
         fit, question = self.fit, self.question
-        assert question.odds is not None
-        found = evaluate(fit, self.target(question.odds), question.gamma)
+        found = self.found
         case = replace(examine(fit, found, question, self.dependence), trained_on=trained_on)
         return replace(
             self.summary(found, case, toward),
-            survival_gain=survival_gain(fit, found, question, case.charged, self.dependence),
+            **in_outcome(fit, found, case, question, self.dependence),
             curve=[] if problems_of(case, weights=False) else self.curve(found),
         )
+
+# %% ../../nbs/source/verdict/nudge.ipynb #09d9844c
+def nudging_of(
+    proposal: Proposal, whole: Callable[[], Fit | None], question: Question, dependence: float = 1.0
+) -> Nudging | str:
+    """The nudges toward a policy, or why there are none. `whole` fits every action's chance."""
+    favored = "None was asked for." if question.odds is None else proposal.favored()
+    if isinstance(favored, str):
+        return favored
+    fit = whole()
+    return f"A nudge {NO_CHANCES}" if fit is None else Nudging(fit, favored, question, dependence)

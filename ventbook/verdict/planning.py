@@ -5,6 +5,7 @@ __all__ = ['MIN_PATIENTS', 'patients_needed', 'corrected_level', 'as_survival']
 
 # %% ../../nbs/source/verdict/planning.ipynb #a6fd7adc
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -45,3 +46,23 @@ def as_survival(data: Decisions) -> Decisions | None:
         return None
     known = np.repeat(data.followed, data.lengths)
     return replace(data, reward=100.0 * data.last * known * (data.reward == final.max()))
+
+# %% ../../nbs/source/verdict/planning.ipynb #2097837a
+def detectable(error: float, slack: float, level: float, power: float = 0.8) -> float:
+    return float((ndtri((1 + level) / 2) + ndtri(power)) * error + slack)
+
+
+def plans(patients: int, reach: float, gains: Sequence[float] = ()) -> list[dict[str, float]]:
+    """The patients that each gain takes, if `reach` is detectable now. By default, three round gains."""
+    if not gains and reach:
+        power = math.floor(math.log10(reach))
+        ladder = [float(f"{m}e{e}") for e in (power, power - 1, power - 2) for m in (5, 2, 1)]
+        gains = [gain for gain in ladder if gain < 0.9 * reach][:3]
+    sizes = {
+        gain: max(MIN_PATIENTS, math.ceil(patients * min(abs(reach / gain), 1e9) ** 2))
+        for gain in gains
+        if reach
+    }
+    return [
+        {"gain": gain, "patients": n, "more": max(n - patients, 0)} for gain, n in sizes.items()
+    ]

@@ -4,13 +4,17 @@
 __all__ = []
 
 # %% ../../nbs/source/verdict/proposal.ipynb #7636e334
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ventbook.core.errors import InputError
+from ventbook.core.errors import InputError, listed
+from ventbook.data.chances import one_hot
+from ventbook.data.reader import column_name
 from ventbook.data.table import Bools, Decisions, Floats
+from ventbook.data.treatment import spelled
 from ventbook.estimators.doubly_robust import Target
 from ventbook.estimators.targets import modified
 from ventbook.verdict.fit import Fit, both_chances, two_actions
@@ -43,6 +47,19 @@ class Proposal:
     ruling: Ruling | None = None
     trained_on: int = 0
     clone: bool = False  # whether it is the model of the clinicians
+    origin: str = "given in the table's own columns"
+
+    @property
+    def description(self) -> str:
+        return f"a rule ({self.ruling.rule})" if self.ruling else self.origin
+
+    @property
+    def chances(self) -> Floats | None:
+        """The policy's probability of every action, if that can be had."""
+        data = self.data
+        if data.policy is None and data.policy_prob is not None and two_actions(data):
+            return both_chances(data, data.policy_prob)
+        return data.policy
 
     def widened(self, data: Decisions) -> "Proposal":
         """The same policy, on decisions that have more actions."""
@@ -68,7 +85,7 @@ class Proposal:
 
     def favored(self) -> Bools | str:
         """The actions that a nudge makes likelier, or why there are none."""
-        data, chances = self.data, self.data.policy
+        data = self.data
         if self.ruling:
             if not self.ruling.changed:
                 return "The rule changes nothing."
@@ -76,11 +93,8 @@ class Proposal:
             if instead is None or (np.take_along_axis(instead, instead, axis=1) != instead).any():
                 return "A shift moves whatever the clinicians choose, so there is no action for them to choose more often."
             return np.asarray(instead == np.arange(data.n_actions))
-        if chances is None:
-            assert data.policy_prob is not None
-            if not two_actions(data):
-                return "The policy's top action cannot be read from policy_prob alone. Add policy_action, or policy_0, policy_1, ..."
-            chances = both_chances(data, data.policy_prob)
+        if (chances := self.chances) is None:
+            return "The policy's top action cannot be read from policy_prob alone. Add policy_action, or policy_0, policy_1, ..."
         known = data.behavior_prob
         if self.clone or (known is not None and np.allclose(data.logged(chances), known)):
             return "The policy is a copy of the clinicians."
@@ -98,8 +112,31 @@ class Proposal:
         return "the policy's action" if sure else "the policy's top (likeliest) action"
 
 
-def propose(data: Decisions, policy: Any = None) -> Proposal:
-    """Read a function, a saved policy, a `Modify`, or by default the table's own columns."""
+def _always(data: Decisions, always: Any) -> Proposal:
+    treatment = data.treatment
+    given = (
+        {column_name(k): v for k, v in always.items()}
+        if isinstance(always, Mapping)
+        else {treatment.name: always}
+    )
+    names = [setting.name for setting in treatment.settings]
+    if set(given) != set(names):
+        raise InputError(
+            f"--always needs a value for each of {listed(names)}, as in --always {names[0]}=VALUE (in Python, a dict)."
+        )
+    parts = [setting.codes([given[setting.name]]) for setting in treatment.settings]
+    for setting, part in zip(treatment.settings, parts, strict=True):
+        if part[0] < 0:
+            raise InputError(
+                f"Cannot use --always {given[setting.name]}: {setting.name} is one of {listed(map(spelled, setting.levels), 30)}."
+            )
+    chosen = treatment.join(parts)
+    chances = one_hot(np.repeat(chosen, len(data)), data.n_actions)
+    return Proposal(data.with_policy(chances), origin=f"{treatment.called(chosen[0])} for everyone")
+
+
+def propose(data: Decisions, policy: Any = None, always: Any = None) -> Proposal:
+    """Read a function, a saved policy, a `Modify`, one action, or by default the table's columns."""
     if isinstance(policy, Modify):
         ruling = Ruling(policy, data := replace(data, policy=None, policy_prob=None))
         return Proposal(replace(data, notes=(*data.notes, *ruling.notes)), ruling)
@@ -107,5 +144,14 @@ def propose(data: Decisions, policy: Any = None) -> Proposal:
         raise InputError(
             "With --continuous, the policy must be a rule that shifts the dose: give --shift, or modify= in Python."
         )
-    data = with_policy(data, policy)
-    return Proposal(data, trained_on=getattr(policy, "trained_on", lambda _: 0)(data))
+    if always is not None:
+        return _always(data, always)
+    data, origin = (
+        with_policy(data, policy),
+        "a saved policy" if hasattr(policy, "trained_on") else "a function",
+    )
+    if policy is None:
+        return Proposal(data)
+    return Proposal(
+        data, trained_on=getattr(policy, "trained_on", lambda _: 0)(data), origin=origin
+    )

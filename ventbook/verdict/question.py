@@ -54,6 +54,31 @@ class Question:
     def corrected(self) -> float:
         return corrected_level(self.level, self.comparisons)
 
+    def direct(self, data: Decisions) -> bool:
+        """Whether the return is simply the outcome that the user named, but for its sign."""
+        return data.outcome is not None and (self.gamma == 1 or not data.step.any())
+
+    def on(self, data: Decisions, gamma: float | None) -> "Question":
+        """The question as it bears on this table: its discount, and its range as one of returns."""
+        asked = replace(self, gamma=default_gamma(data, gamma))
+        outcome, limits = data.outcome, self.return_range
+        sign = outcome.sign if outcome else 1
+        check_range(sign * data.returns(asked.gamma)[data.followed], limits)
+        if outcome and outcome.event:
+            limits = limits or (0, 1)
+            if abs(self.gain or 0) > 1:
+                raise InputError(
+                    f"A gain of {self.gain:g} is impossible for a chance. Give it as a share: 0.02 for 2 points."
+                )
+        return replace(
+            asked, return_range=(-limits[1], -limits[0]) if limits and sign < 0 else limits
+        )
+
+
+def default_gamma(data: Decisions, gamma: float | None) -> float:
+    """An outcome counts the same whenever it comes, unless the user says otherwise."""
+    return (1.0 if data.outcome else GAMMA) if gamma is None else gamma
+
 
 def check_range(returns: Floats, limits: tuple[float, float] | None) -> None:
     if limits is None:

@@ -82,6 +82,9 @@ class Case:
     trained_on: int = 0
     unfollowed: float = 0.0  # the share of episodes of a kind that is nearly always lost
     unmatched: float = 0.0  # by how much logged probabilities would move an estimate made without
+    unbalanced: list[str] = field(
+        default_factory=list
+    )  # features that differ between a trial's arms
     charged: float = 0.0  # the share of episodes for which the interval allows the worst
 
     @property
@@ -255,6 +258,15 @@ def _unmatched(case: Case) -> Problem | None:
     )
 
 
+def _not_by_chance(case: Case) -> Problem | None:
+    if not case.unbalanced:
+        return None
+    return Problem(
+        f"The arms differ beyond chance in {listed(case.unbalanced)}. Either that was recorded after the assignment, or the actions were not assigned by chance alone.",
+        "Name only what was known beforehand in --features. If the arms' chances differed between patients, give behavior_prob; if this was no trial, leave out --randomized.",
+    )
+
+
 def _own_work(case: Case) -> Problem | None:
     if not case.trained_on:
         return None
@@ -286,6 +298,7 @@ _TABLE_RULES = (
     _few_patients,
     _own_work,
     _giveaway,
+    _not_by_chance,
     _fine_category,
     _clash,
     _unmatched,

@@ -19,12 +19,13 @@ from ventbook.estimators.doubly_robust import FittedQ
 from ventbook.estimators.importance import importance_estimates
 from ventbook.estimators.model_check import ModelCheck, check_model, doubly_robust
 from ventbook.estimators.weights import log_weights, normalized
+from ventbook.verdict.effects import Effect
 from ventbook.verdict.fit import Fit
-from ventbook.verdict.interval import Evidence
-from ventbook.verdict.planning import patients_needed
+from ventbook.verdict.planning import plans
 from ventbook.verdict.question import Question
-from ventbook.verdict.result import with_interval
+from ventbook.verdict.result import _advantage_in_words
 from ventbook.verdict.rules import Case
+from ventbook.verdict.wording import about
 
 # %% ../../nbs/source/verdict/summaries.ipynb #6522ae81
 def weight_summaries(case: Case, log_w: Floats, returns: Floats, ids: bool) -> dict[str, Any]:
@@ -86,17 +87,17 @@ def other_estimates(data: Decisions, model: FittedQ | None, question: Question) 
 def about_behavior(fit: Fit, case: Case) -> dict[str, Any]:
     """The audit's `behavior`: where the probabilities came from, and how good they are."""
     data, made = fit.data, fit.clinicians
-    about: dict[str, Any] = {"model": fit.estimated_by, "cross_fitted": made is not None}
+    told: dict[str, Any] = {"model": fit.estimated_by, "cross_fitted": made is not None}
     if made:
-        about |= {"members": made.weights, "history": asdict(made.memory)}
+        told |= {"members": made.weights, "history": asdict(made.memory)}
     if case.estimated:
-        about["model_error"] = case.model_error
+        told["model_error"] = case.model_error
     if data.behavior is not None:
         stride = 1 + len(data) * max(data.n_actions, 10) // 5_000_000
         sample = data.action[::stride], data.behavior[::stride]
-        about["scores"] = scores(*sample)
-        about |= {} if data.joint else {"curves": calibration_curves(*sample)}
-    return about
+        told["scores"] = scores(*sample)
+        told |= {} if data.joint else {"curves": calibration_curves(*sample)}
+    return told
 
 
 MISSING_AT_RANDOM = "Patients who were lost would have fared like those who stayed with the same history and action."
@@ -159,32 +160,37 @@ def cautions(
         )
     if tail > HEAVY_TAIL:
         found.append(
-            f"The weights have a heavy tail (Pareto index {tail:.2f}), so the ESS probably flatters the sample."
+            f"The weights have a heavy tail (Pareto index {tail:.2f}), so the effective sample size probably flatters the sample."
         )
     return found
 
 
-def planning(
-    data: Decisions, evidence: Evidence, gain: float | None, level: float
-) -> list[dict[str, float]]:
-    """Patients needed for the user's gain, or for gains of 1%, 2% and 5% of the rewards' range."""
-    span = float(np.ptp(data.per_episode(data.reward)[data.followed]))
-    gains = [gain] if gain is not None else [share * span for share in (0.01, 0.02, 0.05)]
-    return [
-        {"gain": g, "patients": patients_needed(data.n_patients, evidence.error, g, level=level)}
-        for g in gains
-        if g and evidence.error
-    ]
+def more_patients(effect: Effect, patients: int) -> str:
+    """What this cohort could detect, and what the next round figure would take."""
+    smaller = plans(patients, effect.detectable)[0]
+    return (
+        f"This cohort could detect a change of about {effect.amount(effect.detectable)}, four times in five. "
+        f"Finding one of {effect.amount(smaller['gain'])} with a policy like this would take about {about(smaller['more'])} more patients."
+    )
 
 
 def explain(
-    verdict: str, case: Case, returns: Floats, needed: list[dict[str, float]]
+    verdict: str,
+    case: Case,
+    returns: Floats,
+    effect: Effect,
+    question: Question,
+    needed: list[dict[str, float]],
 ) -> tuple[list[str], list[str]]:
     """Reasons and advice, for an evaluation without problems."""
-    evidence, n = case.evidence, case.data.n_patients
     side = {"better": "lies above", "worse": "lies below", "inconclusive": "holds"}[verdict]
-    reasons = [f"The interval for the advantage, {with_interval(evidence.advantage)}, {side} zero."]
+    size = _advantage_in_words(case.evidence.advantage, effect, question.direct(case.data))
+    reasons = [f"The interval for the advantage, {size}, {side} zero."]
     if verdict != "inconclusive":
+        if case.data.randomized:
+            return reasons, [
+                "Say whether this policy was fixed before the trial's results were seen. If not, confirm it on other patients."
+            ]
         return reasons, [
             "Confirm it on another hospital's patients. Only a trial can rule out hidden confounding."
         ]
@@ -196,13 +202,17 @@ def explain(
         return reasons, [
             f"{case.restrict} More patients would not narrow the allowance for the others."
         ]
-    if not needed:
+    if not needed or not effect.detectable:
         return [*reasons, "The policy acts just as the clinicians did."], []
-    plan = [needed[0], *(each for each in needed[:2] if each["patients"] > n)][-1]
-    if plan["patients"] <= n:
+    if not question.gain:
+        return reasons, [more_patients(effect, case.data.n_patients)]
+    gain = (
+        effect.amount(abs(question.gain))
+        if question.direct(case.data)
+        else f"{abs(question.gain):.3g} in return"
+    )
+    if more := needed[0]["more"]:
         return reasons, [
-            f"Report the interval. By its standard error, this cohort was large enough to find a gain of {plan['gain']:.3g}."
+            f"Finding a gain of {gain} with a policy like this would take about {about(more)} more patients."
         ]
-    return reasons, [
-        f"Finding a gain of {plan['gain']:.3g} with a policy like this takes about {plan['patients']:,} patients."
-    ]
+    return reasons, [f"Report the interval. This cohort was large enough to find a gain of {gain}."]
