@@ -17,7 +17,8 @@ from ventbook.cli.console import (
     Drop,
     Estimated,
     Features,
-    Gamma,
+    FigureFormat,
+    Figures,
     Json,
     Nudged,
     Odds,
@@ -25,11 +26,22 @@ from ventbook.cli.console import (
     ReturnRange,
     Seed,
     Select,
+    check_page,
     emit,
     progress_bars,
     table_options,
+    write_page,
 )
-from ..core.files import check_not_input, check_writable, write_text
+from ventbook.cli.roles import (
+    Actions,
+    Better,
+    Discount,
+    Outcome,
+    Randomized,
+    action_of,
+    amount_of,
+    names_in,
+)
 
 # %% ../../nbs/source/cli/audit.ipynb #e882a41d
 def audit(
@@ -40,7 +52,7 @@ def audit(
     policy: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A policy saved by shape or study.")
     ] = None,
-    gamma: Gamma = 0.99,
+    gamma: Discount = None,
     return_range: ReturnRange = None,
     out: Report = None,
     level: Annotated[float, typer.Option(help="The level of the intervals.")] = 0.95,
@@ -54,7 +66,8 @@ def audit(
     select: Select = "log_loss",
     estimated: Estimated = False,
     models: Annotated[
-        bool, typer.Option(help="List FQE, DR and WDR where the table allows.")
+        bool,
+        typer.Option(help="List other estimators, and refit without the strongest confounder."),
     ] = True,
     ids: Annotated[bool, typer.Option("--ids", help="Name the most influential episodes.")] = False,
     col: Col = None,
@@ -65,13 +78,16 @@ def audit(
     odds: Odds = 2.0,
     nudge: Nudged = True,
     cap: Annotated[
-        float | None, typer.Option(metavar="A", help="A rule: nothing above this action.")
+        list[str] | None,
+        typer.Option(metavar="[NAME=]A", help="A rule: nothing above this action."),
     ] = None,
     floor: Annotated[
-        float | None, typer.Option(metavar="A", help="A rule: nothing below this action.")
+        list[str] | None,
+        typer.Option(metavar="[NAME=]A", help="A rule: nothing below this action."),
     ] = None,
     shift: Annotated[
-        float | None, typer.Option(metavar="D", help="A rule: add this to the clinicians' action.")
+        list[str] | None,
+        typer.Option(metavar="[NAME=]D", help="A rule: add this to the clinicians' action."),
     ] = None,
     when: Annotated[
         list[str] | None,
@@ -81,29 +97,76 @@ def audit(
     ] = None,
     continuous: Continuous = False,
     censored: Censored = None,
+    outcome: Outcome = None,
+    better: Better = None,
+    actions: Actions = None,
+    always: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[NAME=]A", help="The policy: this action for everyone."),
+    ] = None,
+    by: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Also answer for the subgroups of these columns."),
+    ] = None,
+    randomized: Randomized = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Print how the table was understood, and fit nothing.")
+    ] = False,
+    figures: Figures = None,
+    figure_format: FigureFormat = "svg",
 ) -> None:
     """Say whether a policy is better, worse, inconclusive or unreliable."""
-    from dataclasses import replace
+    from dataclasses import asdict, replace
 
     from ventbook.shaping.policy import load_policy
     from ventbook.study.sources import load_source, source_warnings
     from ventbook.verdict import audit as verdict
     from ventbook.verdict.modify import Modify
+    from ventbook.verdict.preview import preview
+    from ventbook.verdict.proposal import only_one
 
-    if out:
-        check_not_input(check_writable(out), source)
-    saved = load_policy(policy) if policy else None
-    ruled = when or (cap, floor, shift) != (None, None, None)
-    rule = Modify(cap=cap, floor=floor, shift=shift, when=when or ()) if ruled else None
-    reading = {"censored": censored, "continuous": continuous, **table_options(col, features, drop)}
+    check_page(out, figures, figure_format, source)
+    saved, estimated_by = (
+        load_policy(policy) if policy else None,
+        "user-supplied" if estimated else None,
+    )
+    rule, actions, by = None, names_in(actions), names_in(by)
+    if when or cap or floor or shift:
+        rule = Modify(
+            cap=amount_of("cap", cap),
+            floor=amount_of("floor", floor),
+            shift=amount_of("shift", shift),
+            when=when or (),
+        )
+    everyone = action_of(always, actions)
+    proposed = only_one(saved, rule, everyone)
     with progress_bars() as progress:
-        data = load_source(source, progress=progress, **reading)
+        data = load_source(
+            source,
+            outcome=outcome,
+            better=better,
+            actions=actions,
+            randomized=randomized,
+            censored=censored,
+            continuous=continuous,
+            progress=progress,
+            **table_options(col, features, drop),
+        )
+        if check:
+            read, warnings = preview(data, proposed, gamma, by, estimated_by)
+            warnings += source_warnings(data)
+            text = "\n".join([repr(read), *(f"- Warning: {warning}" for warning in warnings)])
+            return emit(
+                {"format": 1, "understood": asdict(read), "warnings": warnings}, text, as_json
+            )
         result = verdict.audit(
             data,
             gamma,
             seed,
             policy=saved,
             modify=rule,
+            always=everyone,
+            by=by,
             odds=odds if nudge else None,
             return_range=return_range,
             level=level,
@@ -113,12 +176,12 @@ def audit(
             select=select,
             models=models,
             ids=ids,
-            estimated_by="user-supplied" if estimated else None,
+            estimated_by=estimated_by,
             progress=progress,
         )
     result = replace(result, warnings=result.warnings + source_warnings(data))
-    if out:
+    if out or figures:
         from ventbook.report.audit import audit_page
 
-        write_text(out, audit_page(result))
-    emit(result.to_dict(), repr(result), as_json)
+        write_page(audit_page(result), out, figures, figure_format)
+    emit(result.to_dict(), f"{result.understood!r}\n\n{result!r}", as_json)

@@ -18,7 +18,8 @@ from ventbook.cli.console import (
     Drop,
     Estimated,
     Features,
-    Gamma,
+    FigureFormat,
+    Figures,
     Json,
     Nudged,
     Odds,
@@ -26,29 +27,43 @@ from ventbook.cli.console import (
     ReturnRange,
     Seed,
     Select,
+    check_page,
     emit,
     progress_bars,
     table_options,
+    write_page,
+)
+from ventbook.cli.roles import (
+    Actions,
+    Better,
+    Discount,
+    Outcome,
+    Randomized,
+    action_of,
+    amount_of,
+    names_in,
 )
 from ventbook.core.errors import InputError
-from ventbook.core.files import check_not_input, check_writable, write_text
 
 # %% ../../nbs/source/cli/compare.ipynb #57b77d0e
-_RULE = re.compile(r"(cap|floor|shift)\s+([+-]?\d*\.?\d+)(?:\s+when\s+(.+))?")
+_RULE = re.compile(r"(cap|floor|shift)\s+((?:[^\s=]+=)?[+-]?\d*\.?\d+)(?:\s+when\s+(.+))?")
 
 
-def _named_policy(option: str) -> tuple[str, Any]:
-    """From NAME=SOURCE: a rule, a saved policy's folder, or else a column's name."""
+def _named_policy(option: str, actions: list[str] | None) -> tuple[str, Any]:
+    """From NAME=SOURCE: a rule, one action, a saved policy's folder, or else a column's name."""
     from ventbook.shaping.policy import load_policy
     from ventbook.verdict.modify import Modify
+    from ventbook.verdict.proposal import Always
 
     name, _, source = (part.strip() for part in option.partition("="))
     if not name or not source:
         raise InputError(
             f"Cannot use --policy {option!r}. Give NAME=SOURCE, as in --policy dqn=dqn_action."
         )
+    if source.startswith("always "):
+        return name, Always(action_of([source.removeprefix("always ").strip()], actions))
     if rule := _RULE.fullmatch(source):
-        amount: dict[str, Any] = {rule[1]: float(rule[2])}
+        amount: dict[str, Any] = {rule[1]: amount_of(rule[1], [rule[2]])}
         return name, Modify(**amount, when=re.split(r"\s+and\s+", rule[3]) if rule[3] else ())
     folder = Path(source).expanduser()
     saved = (
@@ -66,7 +81,7 @@ def compare(
         typer.Option(
             metavar="NAME=SOURCE",
             help="A column of recommended actions, the stem of columns STEM_0, STEM_1, ... of "
-            'probabilities, a saved policy\'s folder, or a rule such as "cap 3 when ph > 7.25". Repeatable.',
+            'probabilities, a saved policy\'s folder, "always A", or a rule such as "cap 3 when ph > 7.25". Repeatable.',
         ),
     ],
     out: Report = None,
@@ -80,7 +95,13 @@ def compare(
     ] = True,
     continuous: Continuous = False,
     censored: Censored = None,
-    gamma: Gamma = 0.99,
+    outcome: Outcome = None,
+    better: Better = None,
+    actions: Actions = None,
+    randomized: Randomized = False,
+    figures: Figures = None,
+    figure_format: FigureFormat = "svg",
+    gamma: Discount = None,
     return_range: ReturnRange = None,
     level: Annotated[
         float, typer.Option(help="The chance that all intervals hold together.")
@@ -100,12 +121,21 @@ def compare(
     from ventbook.study.sources import load_source, source_warnings
     from ventbook.verdict.compare import compare as run
 
-    if out:
-        check_not_input(check_writable(out), source)
-    policies = [_named_policy(option) for option in policy]
-    reading = {"censored": censored, "continuous": continuous, **table_options(col, features, drop)}
+    check_page(out, figures, figure_format, source)
+    actions = names_in(actions)
+    policies = [_named_policy(option, actions) for option in policy]
     with progress_bars() as progress:
-        data = load_source(source, progress=progress, **reading)
+        data = load_source(
+            source,
+            outcome=outcome,
+            better=better,
+            actions=actions,
+            randomized=randomized,
+            censored=censored,
+            continuous=continuous,
+            progress=progress,
+            **table_options(col, features, drop),
+        )
         result = run(
             data,
             policies,
@@ -121,8 +151,8 @@ def compare(
             progress=progress,
         )
     result = replace(result, warnings=result.warnings + source_warnings(data))
-    if out:
+    if out or figures:
         from ventbook.report.compare import compare_page
 
-        write_text(out, compare_page(result))
-    emit(result.to_dict(), repr(result), as_json)
+        write_page(compare_page(result), out, figures, figure_format)
+    emit(result.to_dict(), f"{result.understood!r}\n\n{result!r}", as_json)

@@ -4,6 +4,7 @@
 __all__ = ['plot_advantage', 'plot_weight_shares', 'audit_sections', 'audit_page']
 
 # %% ../../nbs/source/report/audit.ipynb #11297696
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,10 +15,22 @@ from ..behavior.comparison import plot_calibration
 from ..core.style import CLINICIANS, POLICY, TRUTH, axes
 from ..ess.diagnostics import plot_ess, plot_mean_weight
 from .behavior import features_block
+from ventbook.report.findings import (
+    RareEffect,
+    confounding_section,
+    discreet,
+    facts,
+    outcome_section,
+    reach_section,
+    records_section,
+)
+from .forest import Ruler
+from .mask import MASK, enough
 from .nudge import both_answers, nudge_section
-from .page import Block, Section, Table, picture, render_page
+from .page import Block, Page, Picture, Section, Table, picture, render_page
+from .subgroups import subgroup_sections
+from .treatment import treatment_section
 from ..verdict.result import Audit
-from ..verdict.wording import with_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,7 +38,8 @@ if TYPE_CHECKING:
 # %% ../../nbs/source/report/audit.ipynb #89c9d237
 def plot_advantage(audit: Audit, ax: "Axes | None" = None) -> "Axes":
     """The advantage's interval, against the line of no difference."""
-    ax, gain = axes(ax), audit.advantage
+    ax, ruler = axes(ax), Ruler.of(audit)
+    gain = ruler(audit.advantage)
     color = CLINICIANS if audit.verdict == "unreliable" else POLICY
     ax.plot([gain.low, gain.high], [0, 0], color=color, linewidth=5, solid_capstyle="butt")
     ax.plot(gain.estimate, 0, "o", color=color, markersize=12, markeredgecolor="white")
@@ -34,7 +48,7 @@ def plot_advantage(audit: Audit, ax: "Axes | None" = None) -> "Axes":
     ax.set(
         xlim=(-reach, reach),
         yticks=[],
-        xlabel="← worse      Advantage over the clinicians (return)      better →",
+        xlabel=ruler.label,
     )
     ax.spines["left"].set_visible(False)
     return ax
@@ -58,96 +72,114 @@ def plot_weight_shares(audit: Audit, ax: "Axes | None" = None) -> "Axes":
     return ax
 
 # %% ../../nbs/source/report/audit.ipynb #4cc23e83
-#| code-fold: true
-def _facts(rows: dict[str, object], caption: str = "") -> Table:
-    return Table(
-        pd.DataFrame({"What": list(rows), "Result": pd.Series(rows.values(), dtype=object)}),
-        caption,
-    )
+_ESTIMATORS = {
+    "is": "Importance sampling (IS)",
+    "wis": "Weighted importance sampling (WIS)",
+    "pdis": "Per-decision importance sampling (PDIS)",
+    "wpdis": "Weighted per-decision importance sampling (WPDIS)",
+    "fqe": "Fitted Q evaluation (FQE)",
+    "dr": "Doubly robust (DR)",
+    "wdr": "Weighted doubly robust (WDR)",
+}
+_SCORES = {
+    "log_loss": "Log loss, a decision",
+    "brier": "Brier score",
+    "ece": "Expected calibration error (ECE), as a probability",
+    "mce": "Maximum calibration error (MCE), as a probability",
+    "accuracy": "Share of actions guessed right",
+}
 
 
-def _verdict(audit: Audit) -> Section:
+def _estimators(audit: Audit) -> Section:
+    ruler, effect = Ruler.of(audit), audit.outcome if audit.settings.get("direct") else None
+
+    def value(number: float) -> str:
+        text = f"{ruler.factor * number + 0.0:,.{'1f' if effect and effect.binary else '4g'}}{'%' * bool(effect and effect.binary)}"
+        return MASK if isinstance(audit.outcome, RareEffect) else text
+
     rows: dict[str, object] = {
-        "Evaluated on": f"{audit.episodes:,} episodes of {audit.patients:,} patients, {audit.decisions:,} decisions",
-        "Effective sample size": audit.ess,
-        "Clinicians' value": audit.behavior_value,
-        "Policy's value": with_interval(audit.value, ""),
-        "Advantage": with_interval(audit.advantage),
+        "Usual care": value(audit.behavior_value),
+        "The policy, by the default estimator": value(audit.value.estimate),
     }
-    if audit.survival_gain and audit.verdict != "unreliable":
-        rows["Survival, in percentage points"] = with_interval(audit.survival_gain)
-    level = f"{100 * audit.settings['corrected_level']:.6g}%"
-    caption = (
-        f"The advantage with its {level} interval."
-        + " Do not quote it: the evaluation is unreliable." * (audit.verdict == "unreliable")
-    )
-    chart = picture(
-        partial(plot_advantage, audit),
-        caption,
-        f"The advantage is {with_interval(audit.advantage)}.",
-        (6.4, 1.3),
-    )
-    blocks: list[Block] = [chart, _facts(rows), audit.circumstances + audit.reasons]
-    for title, items in (("What would help:", audit.advice), ("Warnings:", audit.warnings)):
-        blocks += [title, items] if items else []
-    return Section("The verdict, if followed every time" if audit.nudge else "The verdict", blocks)
+    for name, number in audit.estimates.items():
+        rows[_ESTIMATORS.get(name, name)] = audit.undefined.get(name) or value(number)
+    caption = f"The policy followed every time, with a {audit._level} interval."
+    caption += " Do not quote it: the evaluation is unreliable." * (audit.verdict == "unreliable")
+    blocks: list[Block] = [
+        picture(
+            partial(plot_advantage, audit),
+            caption,
+            f"The advantage is {audit.gain(audit.advantage)}.",
+            (4.8, 1.5),
+            "advantage",
+        ),
+        audit.reasons * (audit.verdict != "unreliable"),
+        facts(
+            rows,
+            f"The {effect.measure if effect else 'mean return'}. Only the default estimator bears on the verdict.",
+        ),
+    ]
+    if check := audit.model_check:
+        fails = f"cannot be relied on alone, as FQE does: {', and '.join(check.problems)}"
+        blocks.append(
+            f"The outcome model {'passes its checks on held-out patients' if check.reliable else fails}."
+        )
+    return Section("Statistics: the estimate", blocks)
 
 
 def _weights(audit: Audit) -> Section:
-    found = audit.diagnostics
+    found, steps = audit.diagnostics, enough(audit.steps, "active")
     rows: dict[str, object] = {
-        "Effective sample size (ESS)": audit.ess,
-        "ESS by patient": found["effective_patients"],
-        "Reward-aware ESS": found["reward_aware_ess"],
-        "Mean weight (should be near 1)": found["mean_weight"],
-        "Share of the heaviest episode": f"{found['largest_share']:.1%}",
-        "Pareto tail index": found["tail_index"],
-        "KL from the clinicians, per decision": found["kl"]
-        if np.isfinite(found["kl"])
-        else "infinite",
+        "Effective sample size (ESS)": f"worth {audit.ess:,.0f} episodes",
+        "The same, by patient": f"worth {found['effective_patients']:,.0f} patients",
+        "The same, allowing for the outcomes": f"worth {found['reward_aware_ess']:,.0f} episodes"
+        if np.isfinite(found["reward_aware_ess"])
+        else None,
+        "Mean weight (1 is ideal)": found["mean_weight"],
+        "The heaviest episode's share of the weight": f"{found['largest_share']:.2%}",
+        "Pareto tail index (under 0.7 is good)": found["tail_index"],
     }
-    influential = audit.influential.rename(
-        columns={
-            "rank": "Rank",
-            "weight_share": "Share of weight",
-            "pull": "Pull on WIS",
-            "episode": "Episode",
+    influential = pd.DataFrame(
+        {
+            "Rank": audit.influential["rank"],
+            "Share of the weight (%)": 100 * audit.influential["weight_share"],
+            f"Pull on WIS: {Ruler.of(audit).name.lower()}": Ruler.of(audit).factor
+            * audit.influential["pull"],
+            **({"Episode": audit.influential["episode"]} if "episode" in audit.influential else {}),
         }
     )
     blocks: list[Block] = [
-        _facts(rows),
+        "Each episode is weighted by how much likelier its actions are under the policy than they were. Uneven weights make the cohort worth fewer patients.",
+        facts(rows),
         picture(
             partial(plot_weight_shares, audit),
             "The higher the curve, the fewer episodes decide the estimate.",
             "Cumulative share of the weight against the number of episodes.",
+            name="weight shares",
         ),
-        picture(
-            partial(plot_ess, audit.steps),
-            "How the sample wears out as decisions add up.",
-            "Effective sample size by step.",
-        ),
-        picture(
-            partial(plot_mean_weight, audit.steps),
-            "Below 1, episodes are missing. Above 1, the behavior probabilities are off.",
-            "Mean weight by step, with a band of two standard errors.",
-        ),
-        Table(influential, "The most influential episodes."),
     ]
-    return Section("The weights", blocks)
-
-
-def _estimators(audit: Audit) -> Section:
-    rows = {
-        name.upper(): audit.undefined.get(name, value) for name, value in audit.estimates.items()
-    }
-    blocks: list[Block] = [
-        _facts({"Default": audit.value.estimate, **rows}, "The policy's value by each estimator.")
-    ]
-    if check := audit.model_check:
-        passes = f"passes its checks: its held-out errors sum to {check.residual:+.3g}, with a standard error of {check.residual_error:.3g}"
-        fails = f"cannot be relied on alone, as FQE does: {', and '.join(check.problems)}"
-        blocks.append(f"The outcome model {passes if check.reliable else fails}.")
-    return Section("Other estimators", blocks)
+    if len(steps) > 1:
+        blocks += [
+            picture(
+                partial(plot_ess, steps),
+                "How the sample wears out as decisions add up.",
+                "Effective sample size by step.",
+                name="effective sample size",
+            ),
+            picture(
+                partial(plot_mean_weight, steps),
+                "The mean weight wanders around 1 by chance, within about its band of two standard errors. Well below, episodes like the policy's are missing from the records. Well above, the behavior probabilities may be off.",
+                "Mean weight by step, with a band of two standard errors.",
+                name="mean weight",
+            ),
+        ]
+    if audit.overturn and audit.confounding and audit.overturn <= audit.episodes / 100:
+        blocks.append(
+            "The verdict leans on few episodes: without the most telling one in a hundred, it would not stand. Check their records for errors."
+        )
+    return Section(
+        "Statistics: the weights", [*blocks, Table(influential, "The most influential episodes.")]
+    )
 
 
 def _calibration(audit: Audit) -> Section:
@@ -156,63 +188,89 @@ def _calibration(audit: Audit) -> Section:
         features_block(audit.features),
         audit.history,
     ]
-    if "curves" in audit.behavior:
-        chart = picture(
-            partial(plot_calibration, audit.behavior["curves"], "action"),
-            "Calibrated probabilities follow the diagonal.",
-            "Observed against predicted probability, a curve per action.",
+    if "curves" in audit.behavior and not audit.settings.get("arms_shares"):
+        curves, labels = enough(audit.behavior["curves"], "count"), audit.behavior["labels"]
+        curves = curves.assign(
+            name=pd.Categorical(
+                [labels[k] for k in curves["action"]], labels
+            ).remove_unused_categories()
         )
-        blocks += [Table(pd.DataFrame([audit.behavior["scores"]])), chart]
-    return Section("The model of the clinicians", blocks)
+        blocks.append(
+            facts({_SCORES.get(name, name): x for name, x in audit.behavior["scores"].items()})
+        )
+        if len(curves):
+            blocks.append(
+                picture(
+                    partial(plot_calibration, curves, "name"),
+                    "Calibrated probabilities follow the diagonal.",
+                    "Observed against predicted probability, a curve per action.",
+                    name="calibration",
+                )
+            )
+    return Section("Statistics: how the actions were chosen", blocks)
 
 
-def _fragility(audit: Audit) -> Section:
-    lines, blocks = [], list[Block]()
-    if audit.overturn:
-        effect = "undo the verdict" if audit.confounding else "flip the estimate's sign"
-        lines.append(f"Removing the {audit.overturn:,} most telling episode(s) would {effect}.")
-    if audit.confounding:
-        factor = f"{audit.confounding:.3f}" if np.isfinite(audit.confounding) else "more than 100"
-        lines.append(
-            f"Hidden confounding could erase the result if it made each stay's actions more or less likely by a factor of {factor}."
-        )
-    if audit.patients_needed:
-        needed = pd.DataFrame(audit.patients_needed).set_axis(
-            ["True advantage", "Patients"], axis=1
+def _paper(audit: Audit) -> Section:
+    trial, blocks = audit.settings.get("randomized"), list[Block]([audit.methods])
+    if parts := audit.target_trial:
+        titles = (
+            ["Part", "The question, as a protocol", "In this trial"]
+            if trial
+            else ["Part", "The trial that we would run", "What stands in for it"]
         )
         blocks.append(
             Table(
-                needed,
-                "The cohort that would find a gain four times in five, with a policy like this.",
+                pd.DataFrame(parts).set_axis(titles, axis=1),
+                "The trial's parts." if trial else "The target trial, and its emulation.",
             )
         )
-    return Section(
-        "How firm is it?",
-        [lines, *blocks, "No data can confirm these assumptions:", audit.assumptions],
-    )
+    checklist = pd.DataFrame(audit.checklist).set_axis(["Report", "Here"], axis=1)
+    caption = "A checklist after the TARGET statement (Cashin and others, JAMA 2025), in our own words, with further items for a learned policy. Submit the journal's own form."
+    return Section("For your paper", [*blocks, Table(checklist, caption)])
+
+
+def _said(audit: Audit, block: Block) -> Block:
+    if isinstance(block, Table):
+        frame = block.frame.map(lambda x: audit.say(x) if isinstance(x, str) else x)
+        return Table(frame, audit.say(block.caption))
+    if isinstance(block, Picture):
+        return replace(block, caption=audit.say(block.caption))
+    return audit.say(block) if isinstance(block, str) else [*map(audit.say, block)]
+
+
+def _for_page(audit: Audit) -> Audit:
+    followed = audit.episodes - (audit.censoring or {}).get("lost", 0)
+    nudge = audit.nudge and replace(audit.nudge, outcome=discreet(audit.nudge.outcome, followed))
+    return replace(audit, outcome=discreet(audit.outcome, followed), nudge=nudge)
 
 
 def audit_sections(audit: Audit) -> list[Section]:
-    """The sections of a report on an audit, the verdict first."""
-    checklist = pd.DataFrame(audit.checklist).set_axis(["Report", "Here"], axis=1)
-    paper = Section("For your paper", [audit.methods, Table(checklist, "A reporting checklist.")])
-    return [
-        _verdict(audit),
+    """The sections of a report on an audit: a clinician's, and then those titled "Statistics"."""
+    audit = _for_page(audit)
+    sections = [
+        *records_section(audit.understood),
+        outcome_section(audit),
+        treatment_section(audit),
         nudge_section(audit),
+        *subgroup_sections(audit),
+        confounding_section(audit),
+        *reach_section(audit),
+        _paper(audit),
+        _estimators(audit),
         _weights(audit),
         _calibration(audit),
-        _estimators(audit),
-        _fragility(audit),
-        paper,
     ]
+    return [Section(s.title, [_said(audit, block) for block in s.blocks]) for s in sections]
 
 
-def audit_page(audit: Audit) -> str:
+def audit_page(audit: Audit) -> Page:
     """An audit as a self-contained HTML report."""
+    headline, sections = _for_page(audit).headline, audit_sections(audit)
     return render_page(
         "Audit of a treatment policy",
-        audit.headline,
-        audit_sections(audit),
+        headline,
+        sections,
         audit.verdict,
         both_answers(audit),
+        vars(audit),
     )

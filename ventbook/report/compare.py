@@ -4,15 +4,16 @@
 __all__ = ['plot_forest', 'compare_page']
 
 # %% ../../nbs/source/report/compare.ipynb #0d09fce6
+from dataclasses import replace
 from functools import partial
-from textwrap import fill, shorten
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
-from ..core.style import CLINICIANS, COLORS, POLICY, TRUTH, axes
-from .page import Block, Section, Table, picture, render_page
+from ..core.style import axes
+from .findings import discreet, records_section
+from .forest import Ruler, draw_forest
+from .page import Block, Page, Section, Table, picture, render_page
 from ..verdict.comparison import Comparison
 
 if TYPE_CHECKING:
@@ -21,50 +22,34 @@ if TYPE_CHECKING:
 # %% ../../nbs/source/report/compare.ipynb #4cce5d97
 def plot_forest(comparison: Comparison, ax: "Axes | None" = None) -> "Axes":
     """Each policy's advantage, followed every time and more often. Unreliable ones are not drawn."""
-    ax, entries, labels = axes(ax), comparison.policies, {}
-    kinds = [("Followed every time", POLICY, "o", -0.18), (comparison.nudged, COLORS[2], "s", 0.18)]
-    for place, entry in enumerate(entries):
-        for found, (label, color, marker, offset) in zip((entry, entry.nudge), kinds, strict=True):
-            if found is None:
-                continue
-            y = place + offset * bool(entry.nudge)
-            if found.verdict == "unreliable":
-                ax.annotate(
-                    f"{label.removeprefix('Followed ')}: cannot say",
-                    (0, y),
-                    (5, 0),
-                    textcoords="offset points",
-                    va="center",
-                    color=CLINICIANS,
-                    fontsize="x-small",
-                )
-                continue
-            gain = found.advantage
-            ax.hlines(y, gain.low, gain.high, color=color, linewidth=2)
-            labels[label] = ax.plot(gain.estimate, y, marker, color=color, markersize=5)[0]
-    ax.axvline(0, color=TRUTH, linestyle="--", linewidth=1)
-    reach = np.abs(ax.get_xlim()).max()
-    ax.set_yticks(
-        range(len(entries)), [fill(shorten(p.name, 60), 24) for p in entries], fontsize="small"
+    rows = [
+        (
+            p.name,
+            (p.advantage, p.verdict),
+            (p.nudge.advantage, p.nudge.verdict) if p.nudge else None,
+        )
+        for p in comparison.policies
+    ]
+    return draw_forest(
+        axes(ax), rows, Ruler.named(comparison.policies[0].outcome), comparison.nudged
     )
-    ax.set(
-        xlim=(-reach, reach),
-        ylim=(len(entries) - 0.5, -0.5),
-        xlabel="← worse    Advantage over the clinicians (return)    better →",
-    )
-    ax.grid(axis="y", visible=False)
-    if labels:
-        ax.legend(labels.values(), labels, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
-    return ax
 
 
-def compare_page(comparison: Comparison) -> str:
+def compare_page(comparison: Comparison) -> Page:
     """A comparison as a self-contained HTML report."""
+    followed = comparison.episodes - (comparison.censoring or {}).get("lost", 0)
+    comparison = replace(
+        comparison,
+        policies=[replace(p, outcome=discreet(p.outcome, followed)) for p in comparison.policies],
+    )
     forest = picture(
         partial(plot_forest, comparison),
-        "Each policy against the clinicians. To compare two policies, use their contrast below, and not the overlap of these intervals.",
-        "A forest plot of the advantages in the table that follows.",
-        (6.4, 1.2 + 0.5 * len(comparison.policies)),
+        comparison.say(
+            "Each policy against usual care. To compare two policies, use their contrast below, and not the overlap of these intervals."
+        ),
+        "A forest plot of the table that follows.",
+        (4.8, 1.4 + 0.5 * len(comparison.policies)),
+        "policies",
     )
     blocks: list[Block] = [forest, Table(comparison.table()), comparison.notes]
     blocks += ["Why some answers are unreliable:", comparison.refusals] * bool(comparison.refusals)
@@ -79,11 +64,10 @@ def compare_page(comparison: Comparison) -> str:
         for c in comparison.contrasts
         if {c.verdict, (c.nudge or {}).get("verdict", "unreliable")} != {"unreliable"}
     ]
-    caption = (
-        "The first policy less the second. Pairs of which the data can say nothing are left out."
-    )
+    caption = f"The first policy less the second ({comparison.unit[1]}). Pairs of which the data can say nothing are left out."
     sections = [
-        Section("Against the clinicians", blocks),
+        *records_section(comparison.understood),
+        Section(comparison.say("Against the clinicians"), blocks),
         Section(
             "Against each other",
             [
@@ -94,4 +78,6 @@ def compare_page(comparison: Comparison) -> str:
         ),
         Section("What no data can confirm", [comparison.assumptions]),
     ]
-    return render_page("A comparison of treatment policies", comparison.headline, sections)
+    return render_page(
+        "A comparison of treatment policies", comparison.headline, sections, totals=vars(comparison)
+    )

@@ -5,23 +5,24 @@ __all__ = ['plot_nudge']
 
 # %% ../../nbs/source/report/nudge.ipynb #6d28a629
 from functools import partial
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..core.style import POLICY, TRUTH, axes
+from .forest import Ruler
 from .page import Block, Section, picture
 from ..verdict.result import Audit, Nudge
-from ..verdict.wording import with_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # %% ../../nbs/source/report/nudge.ipynb #ca4c7563
-def plot_nudge(nudge: Nudge, ax: "Axes | None" = None) -> "Axes":
+def plot_nudge(nudge: Nudge, ax: "Axes | None" = None, ruler: Ruler | None = None) -> "Axes":
     """The advantage against agreement with the policy, with a band that holds throughout."""
-    ax = axes(ax)
-    points = [(p["agreement"], *vars(p["advantage"]).values()) for p in nudge.curve]
+    ax, ruler = axes(ax), ruler or Ruler()
+    points = [(p["agreement"], *vars(ruler(p["advantage"])).values()) for p in nudge.curve]
     share, gain, low, high = np.array([(nudge.agreement["now"], 0, 0, 0), *points]).T
     ax.fill_between(
         100 * share,
@@ -34,12 +35,12 @@ def plot_nudge(nudge: Nudge, ax: "Axes | None" = None) -> "Axes":
     )
     ax.plot(100 * share, gain, ".-", color=POLICY)
     for point in nudge.curve:
-        place = 100 * point["agreement"], point["advantage"].estimate
+        place = 100 * point["agreement"], ruler(point["advantage"]).estimate
         ax.annotate(
             f"×{point['odds']:.3g}", place, (3, -11), textcoords="offset points", fontsize="x-small"
         )
     if nudge.verdict != "unreliable":
-        own, x = nudge.advantage, 100 * nudge.agreement["nudged"]
+        own, x = ruler(nudge.advantage), 100 * nudge.agreement["nudged"]
         ax.vlines(
             x,
             own.low,
@@ -49,7 +50,7 @@ def plot_nudge(nudge: Nudge, ax: "Axes | None" = None) -> "Axes":
             label=f"The verdict's interval, at odds ×{nudge.odds:g}",
         )
     ax.axhline(0, color=TRUTH, linestyle="--", linewidth=1)
-    ax.set(xlabel="Decisions that follow the policy (%)", ylabel="Advantage (return)")
+    ax.set(xlabel="Decisions that follow the policy (%)", ylabel=fill(ruler.name, 28))
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0.2)
     return ax
 
@@ -72,9 +73,10 @@ def nudge_section(audit: Audit) -> Section:
         last = nudge.curve[-1]
         blocks.append(
             picture(
-                partial(plot_nudge, nudge),
+                partial(plot_nudge, nudge, ruler=Ruler.of(audit)),
                 f"Each point is a nudge, marked with its odds. The curve starts at usual care, and stops where the data do. Only the odds of {nudge.odds:g} get a verdict: do not pick others from this figure.",
-                f"At {last['agreement']:.0%} agreement, the advantage is {with_interval(last['advantage'])}.",
+                f"At {last['agreement']:.0%} agreement, the advantage is {audit.gain(last['advantage'])}.",
+                name="nudges",
             )
         )
-    return Section(f"Followed {'more' if nudge.odds >= 1 else 'less'} often", blocks)
+    return Section(nudge.called, blocks)

@@ -12,7 +12,6 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ..behavior.selection import DEFAULT_RULE
-from ..core.errors import InputError
 from ..core.progress import Progress, silent
 from ..data.reader import Source
 from ..data.roles import read_decisions
@@ -22,7 +21,7 @@ from .answers import answer
 from .fit import fit_table, whole_fit
 from .modify import Modify
 from .nudge import nudging_of
-from .proposal import propose, required
+from .proposal import only_one, propose, required
 from .question import Question
 from .result import Audit
 from .subgroups import groups_of
@@ -122,9 +121,7 @@ def audit(
     """
     # Read
     question = Question(gamma or 0, seed, level, comparisons, return_range, gain, models, ids, odds)
-    if sum(each is not None for each in (policy, modify, always)) > 1:
-        raise InputError("Give either a policy or a rule. To judge both, use `ventbook compare`.")
-    rule = modify if modify is None or isinstance(modify, Modify) else Modify(modify)
+    policy = only_one(policy, modify, always)
     data = read_decisions(
         table,
         outcome=outcome,
@@ -137,12 +134,8 @@ def audit(
         features=features,
         drop=drop,
     )
-    proposal, question, groups = (
-        propose(data, rule or policy, always),
-        question.on(data, gamma),
-        groups_of(data, by),
-    )
-
+    proposal, groups = propose(data, policy), groups_of(data, by)
+    question = question.on(data, gamma)
     with threadpool_limits(1, "blas"):  # the products are small, and more threads only spin
         # Fit. A rule and a nudge need the clinicians' chance of every action, logged or not.
         options: dict[str, Any] = {"model": behavior_model, "select": select, "progress": progress}

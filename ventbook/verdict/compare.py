@@ -32,7 +32,7 @@ from .interval import Evidence, Interval, reach, weigh
 from .judgement import assumptions, examine
 from .modify import Modify, listed_actions
 from .nudge import Nudging, nudging_of
-from .proposal import Proposal, propose, required
+from .proposal import Always, Proposal, propose, required
 from .question import Question
 from .result import Nudge
 from .rules import Problem, decide, problems_of
@@ -135,7 +135,7 @@ def _read(
         with _blaming(name):
             if name in tabled:
                 policy = lambda *_, chances=tabled.pop(name): chances  # noqa: B008, E731
-            elif not callable(policy) and not isinstance(policy, Modify):
+            elif not callable(policy) and not isinstance(policy, Modify | Always):
                 raise InputError(
                     "A policy is a column's name, a saved policy, a function or a vb.Modify."
                 )

@@ -71,10 +71,15 @@ class Comparison:
         effect = self.policies[0].outcome
         return (effect.scale, effect.unit) if effect else (1, "in return")
 
+    def size(self, advantage: Interval, unit: str = "") -> str:
+        """An advantage as it is printed: for a named outcome, as the difference in that."""
+        effect = self.policies[0].outcome
+        if effect and effect.better != "higher":
+            advantage = Interval(-advantage.estimate, -advantage.high, -advantage.low)
+        return with_interval(advantage, "+", unit, self.unit[0])
+
     def in_words(self, interval: Interval, verdict: str) -> str:
-        return verdict + f", {with_interval(interval, scale=self.unit[0])}" * (
-            verdict != "unreliable"
-        )
+        return verdict + f", {self.size(interval)}" * (verdict != "unreliable")
 
     @property
     def headline(self) -> str:
@@ -110,7 +115,8 @@ class Comparison:
             if nudge := p.nudge:
                 rows[-1][self.nudged] = self.in_words(nudge.advantage, nudge.verdict)
                 rows[-1]["Agreement"] = "{now:.0%} to {nudged:.0%}".format(**nudge.agreement)
-        return pd.DataFrame(rows).fillna("–")
+        table = pd.DataFrame(rows).fillna("–")
+        return table[sorted(table, key=lambda name: name.startswith(("Followed", "Agreement")))]
 
     @property
     def differences(self) -> list[str]:
@@ -124,7 +130,7 @@ class Comparison:
             for how, found in kinds.items() if c.first not in baselines else ():
                 if found and found["verdict"] in ("better", "worse"):
                     lines.append(
-                        f"{how}, {c.first} is {found['verdict']} than {c.second}: {with_interval(found['difference'], '+', ' ' + self.unit[1], self.unit[0])}."
+                        f"{how}, {c.first} is {found['verdict']} than {c.second}: {self.size(found['difference'], ' ' + self.unit[1])}."
                     )
         return sorted(lines, key=lambda line: line.startswith(self.nudged)) or [
             "No policy is shown to differ from another."
@@ -133,11 +139,17 @@ class Comparison:
     @property
     def notes(self) -> list[str]:
         """How to read the table, and whatever else is worth knowing."""
+        effect, what = (
+            self.policies[0].outcome,
+            "advantages over the clinicians (in return; positive is better)",
+        )
+        if effect:
+            what = f"changes in the {effect.measure}{' (percentage points)' * effect.binary} against usual care"
         lines = [
-            f"The figures are advantages over the clinicians ({self.unit[1]}; positive is better), on {self.episodes:,} episodes. All "
+            f"The figures are {what}, on {self.episodes:,} episodes. All "
             f"intervals hold together with {100 * self.settings['level']:.6g}% confidence, if nothing uncharted drove the clinicians' choices."
         ]
-        if effect := self.policies[0].outcome:
+        if effect:
             lines.append(
                 f"Under usual care, the {effect.measure} is {effect.level(effect.clinicians)}."
             )

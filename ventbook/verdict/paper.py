@@ -36,6 +36,11 @@ def _learning(audit: Audit) -> str:
 def _result(audit: Audit) -> str:
     if audit.verdict == "unreliable":
         return f"The effective sample size was {audit.ess:,.0f} episodes. The evaluation was unreliable, so no estimate is reported."
+    if (effect := audit.outcome) and audit.settings.get("direct"):
+        return (
+            f"The {effect.measure} was {effect.level(effect.clinicians)} under usual care and {effect.level(effect.policy)} under the policy, a difference of {effect.change}. "
+            f"The effective sample size was {audit.ess:,.0f} episodes, and the verdict '{audit.verdict}'."
+        )
     return f"The advantage was {audit.gain(audit.advantage)}, the effective sample size {audit.ess:,.0f} episodes, and the verdict '{audit.verdict}'."
 
 
@@ -53,9 +58,10 @@ def methods(audit: Audit) -> str:
     if audit.censoring and audit.censoring["lost"]:
         more += f"{audit.censoring['lost']:,} episodes were censored; both values were weighted by the inverse of a cross-fitted chance of follow-up, assuming that loss depended only on the recorded history and action. "
     if nudge := audit.nudge:
-        size = f"its advantage was {audit.gain(nudge.advantage)}, and " * (
-            nudge.verdict != "unreliable"
-        )
+        size = f"its advantage was {audit.gain(nudge.advantage)}, and "
+        if nudge.outcome and settings.get("direct"):
+            size = f"the difference was {nudge.outcome.change}, and "
+        size *= nudge.verdict != "unreliable"
         more += f"Separately, we estimated an incremental intervention that multiplied the clinicians' odds of choosing {nudge.toward} by {nudge.odds:g}: {size}its verdict was '{nudge.verdict}'. "
     if audit.subgroups:
         more += f"Intervals for {len(audit.subgroups)} subgroups were Bonferroni-corrected, and the subgroups were compared by a Wald test. "

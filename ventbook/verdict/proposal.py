@@ -112,6 +112,13 @@ class Proposal:
         return "the policy's action" if sure else "the policy's top (likeliest) action"
 
 
+@dataclass(frozen=True)
+class Always:
+    """One action for everyone: as the table spells it, or a dict of several settings."""
+
+    action: Any
+
+
 def _always(data: Decisions, always: Any) -> Proposal:
     treatment = data.treatment
     given = (
@@ -135,7 +142,16 @@ def _always(data: Decisions, always: Any) -> Proposal:
     return Proposal(data.with_policy(chances), origin=f"{treatment.called(chosen[0])} for everyone")
 
 
-def propose(data: Decisions, policy: Any = None, always: Any = None) -> Proposal:
+def only_one(policy: Any, modify: Any, always: Any) -> Any:
+    """Whichever of `audit`'s three ways to name a policy was used."""
+    if sum(each is not None for each in (policy, modify, always)) > 1:
+        raise InputError("Give either a policy or a rule. To judge both, use `ventbook compare`.")
+    if modify is not None:
+        return modify if isinstance(modify, Modify) else Modify(modify)
+    return policy if always is None else Always(always)
+
+
+def propose(data: Decisions, policy: Any = None) -> Proposal:
     """Read a function, a saved policy, a `Modify`, one action, or by default the table's columns."""
     if isinstance(policy, Modify):
         ruling = Ruling(policy, data := replace(data, policy=None, policy_prob=None))
@@ -144,8 +160,8 @@ def propose(data: Decisions, policy: Any = None, always: Any = None) -> Proposal
         raise InputError(
             "With --continuous, the policy must be a rule that shifts the dose: give --shift, or modify= in Python."
         )
-    if always is not None:
-        return _always(data, always)
+    if isinstance(policy, Always):
+        return _always(data, policy.action)
     data, origin = (
         with_policy(data, policy),
         "a saved policy" if hasattr(policy, "trained_on") else "a function",

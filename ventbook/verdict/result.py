@@ -57,10 +57,14 @@ class Nudge:
     @property
     def headline(self) -> str:
         now, then = (f"{share:.0%}" for share in self.agreement.values())
-        how, way = ("more", "up from") if self.odds >= 1 else ("less", "down from")
+        way = "up from" if self.odds >= 1 else "down from"
         change = f"in {then} of decisions, {'as now' if now == then else f'{way} {now}'}"
         change = f"at odds {self.odds:g}" if self.verdict == "unreliable" else change
-        return f"Followed {how} often ({change}): {_answer(self.verdict, self.advantage, self.outcome)}"
+        return f"{self.called} ({change}): {_answer(self.verdict, self.advantage, self.outcome)}"
+
+    @property
+    def called(self) -> str:
+        return f"Followed {'more' if self.odds >= 1 else 'less'} often"
 
     @property
     def meaning(self) -> str:
@@ -302,13 +306,13 @@ class Audit:
                 )
         facts += self.confounding_in_words
         for group in self.subgroups:
-            sizes = [
-                g["verdict"] + f", {self.gain(g['advantage'])}" * (g["verdict"] != "unreliable")
+            own, *nudged = (
+                _answer(g["verdict"], g["advantage"], g["outcome"])
                 for g in (group, group["nudge"])
                 if g
-            ]
+            )
             facts.append(
-                f"Advantage where {group['column']} is {group['level']} ({group['patients']:,} patients): {'; nudged: '.join(sizes)}."
+                f"Where {group['column']} is {group['level']} ({group['patients']:,} patients): {' Nudged: '.join([own, *nudged])}"
             )
         facts += self.subgroups_in_words
         if (self.behavior.get("history") or {}).get("mattered"):

@@ -96,7 +96,11 @@ def about_behavior(fit: Fit, case: Case) -> dict[str, Any]:
         stride = 1 + len(data) * max(data.n_actions, 10) // 5_000_000
         sample = data.action[::stride], data.behavior[::stride]
         told["scores"] = scores(*sample)
-        told |= {} if data.joint else {"curves": calibration_curves(*sample)}
+        told |= (
+            {}
+            if data.joint
+            else {"curves": calibration_curves(*sample), "labels": data.treatment.labels}
+        )
     return told
 
 
@@ -150,9 +154,11 @@ def cautions(
         if n not in ("is", "pdis", "fqe") and (v < value.low - slack or v > value.high + slack)
     }
     if stray:
-        names = ", ".join(f"{name.upper()} gives {number:.4g}" for name, number in stray.items())
+        sign = case.data.outcome.sign if case.data.outcome else 1
+        names = ", ".join(f"{name.upper()} gives {sign * x:.4g}" for name, x in stray.items())
+        low, high = sorted([sign * value.low, sign * value.high])
         found.append(
-            f"The estimators disagree: {names}, outside the value's interval of {value.low:.4g} to {value.high:.4g}."
+            f"The estimators disagree: {names}, outside the value's interval of {low:.4g} to {high:.4g}."
         )
     if check and check.problems:
         found.append(
