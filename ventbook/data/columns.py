@@ -75,6 +75,7 @@ def is_id(name: str, column: "pd.Series[Any]", patient: _Ints) -> bool:
 
 # %% ../../nbs/source/data/columns.ipynb #e210565f
 _FEW = 12  # up to this many levels, one odd level is enough
+_MANY = 40  # from this many, the last digit's own effect can be told apart
 _SURELY = 4.0  # standard errors
 
 
@@ -104,6 +105,11 @@ def is_code(name: str, column: "pd.Series[Any]", action: _Ints, patient: _Ints) 
     if not np.allclose(distinct, distinct.round(2), rtol=1e-7, atol=0):  # finer than any ICD code
         return False
     shares, sizes, variance = level_shares(codes, action[known], patient[known])
+    if len(distinct) >= _MANY and not (distinct % 1).any():
+        # A pulse is rounded in some kinds of patient and not in others, and is a measurement still.
+        digit = (distinct % 10).astype(int)
+        by_digit = [np.bincount(digit, row * sizes, 10) for row in shares]
+        shares = shares - (np.array(by_digit) / np.bincount(digit, sizes, 10).clip(1))[:, digit]
     noise = variance[:, None] * np.convolve(1 / sizes, [0.25, 1, 0.25], "valid") + 1e-12
     rough = (np.diff(shares, 2) / 2) ** 2 / noise
     # Among many levels, one threshold in the clinicians' rule must not pass for roughness.

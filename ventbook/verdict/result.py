@@ -27,14 +27,14 @@ def _advantage_in_words(advantage: Interval, outcome: Effect | None, direct: boo
     return with_interval(advantage, unit=" in return")
 
 
-def _answer(verdict: str, advantage: Interval, outcome: Effect | None) -> str:
+def _answer(verdict: str, advantage: Interval, outcome: Effect | None, brief: bool = False) -> str:
     """A verdict and its size, to follow a colon."""
     if verdict == "unreliable":
         return "these data cannot say."
     # The verdict is on the return. The outcome leads only where it tells the same story.
     if outcome is None or outcome.verdict != verdict or outcome.name == "return":
         return f"{verdict}, with an advantage of {with_interval(advantage, unit=' in return')}."
-    return f"{verdict}, {outcome.change}{f' in the {outcome.measure}' * (outcome.unit == 'percentage points')}."
+    return f"{verdict}, {outcome.change}{f' in the {outcome.measure}' * (outcome.unit == 'percentage points' and not brief)}."
 
 
 @dataclass(frozen=True)
@@ -266,21 +266,21 @@ class Audit:
     @property
     def subgroups_in_words(self) -> list[str]:
         """For each column of subgroups, whether they differ."""
-        lines = []
+        lines, count = [], len(self.heterogeneity)
+        bar = (1 - self.settings["level"]) / max(count, 1)
         for test in self.heterogeneity:
-            for how, p in (("Followed every time", test["p"]), ("Nudged", test["nudge_p"])):
-                if p is not None:
-                    finding = (
-                        "differs" if p < 1 - self.settings["level"] else "is not shown to differ"
-                    )
-                    lines.append(
-                        f"{how}, the advantage {finding} by {test['column']} ({'p < 0.001' if p < 0.001 else f'p = {p:.2g}'})."
-                    )
-            if test["p"] is None and test["nudge_p"] is None:
-                lines.append(
-                    f"Fewer than two subgroups of {test['column']} can be judged, so they cannot be compared."
-                )
-        return lines
+            found = [
+                f"{how}, {'yes' if p < bar else 'not shown'} ({'p < 0.001' if p < 0.001 else f'p = {p:.2g}'})"
+                for how, p in (("followed every time", test["p"]), ("nudged", test["nudge_p"]))
+                if p is not None
+            ]
+            answer = "; ".join(found) or "fewer than two of its subgroups can be judged"
+            lines.append(
+                f"Does the effect differ by {test['column']}? {answer[0].upper()}{answer[1:]}."
+            )
+        return lines + [f"With {count} such tests, a p-value must be under {bar:.2g} to count."] * (
+            count > 1
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The audit as strictly valid JSON data."""
@@ -307,7 +307,7 @@ class Audit:
         facts += self.confounding_in_words
         for group in self.subgroups:
             own, *nudged = (
-                _answer(g["verdict"], g["advantage"], g["outcome"])
+                _answer(g["verdict"], g["advantage"], g["outcome"], brief=True)
                 for g in (group, group["nudge"])
                 if g
             )

@@ -173,5 +173,4 @@ def judge_groups(
         if not problems:  # what the interval allows for bias must not pass for a difference
             sound[group.column][0].append(found.advantage[group.episodes])
             sound[group.column][1].append(evidence.error + evidence.slack / 2)
-    tests = {column: _heterogeneity(*each) for column, each in sound.items()}
-    return answers, {column: p and min(1.0, p * len(tests)) for column, p in tests.items()}
+    return answers, {column: _heterogeneity(*each) for column, each in sound.items()}

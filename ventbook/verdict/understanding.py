@@ -16,6 +16,10 @@ from ventbook.data.table import _RESERVED, Decisions
 from ventbook.verdict.effects import scale_of
 
 # %% ../../nbs/source/verdict/understanding.ipynb #a663bffe
+def _joined(names: list[str], most: int) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
 @dataclass(frozen=True, repr=False)
 class Understanding:
     """The counts, and each role in words."""
@@ -38,7 +42,7 @@ class Understanding:
             why: [n for n in self.left_out if self.left_out[n] == why]
             for why in self.left_out.values()
         }
-        left = [f"{listed(names, 30)} ({why})" for why, names in reasons.items()]
+        left = [f"{_joined(names, 30)} ({why})" for why, names in reasons.items()]
         return {
             "Patients": f"{self.patients:,} patients, with {self.episodes:,} episodes",
             "Decisions": f"{self.decisions:,} decisions; steps: {self.steps}",
@@ -46,7 +50,7 @@ class Understanding:
             "Actions": f"{self.treatment}: {self.actions}",
             "Chosen by": self.behavior,
             "Policy": self.policy,
-            "Features used": listed(self.features, 120) or "none",
+            "Features used": _joined(self.features, 120) or "none",
             "Left out": "; ".join(left) or "nothing",
         }
 

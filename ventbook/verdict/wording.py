@@ -11,6 +11,8 @@ def with_interval(interval: Interval, sign: str = "+", unit: str = "", scale: fl
     """An estimate with its ends, as in "+2.6 (-1.9 to +7.0)", to the digits that its width merits."""
     width = scale * (interval.high - interval.low)
     digits = next((d for d in range(9) if width >= 10 ** (1 - d) * 2), 2)
+    nearest = scale * min(abs(interval.low), abs(interval.high))
+    digits += bool(sign and 0 < nearest < 0.5 * 10**-digits)  # show on which side of zero it ends
     shown = [
         f"{scale * x + 0.0:{sign},.{digits}f}"
         for x in (interval.estimate, interval.low, interval.high)
