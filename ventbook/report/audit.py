@@ -31,6 +31,7 @@ from .page import Block, Page, Picture, Section, Table, picture, render_page
 from .subgroups import subgroup_sections
 from .treatment import treatment_section
 from ..verdict.result import Audit
+from ..verdict.wording import with_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -109,11 +110,11 @@ def _estimators(audit: Audit) -> Section:
         picture(
             partial(plot_advantage, audit),
             caption,
-            f"The advantage is {audit.gain(audit.advantage)}.",
+            f"{ruler.name}: {with_interval(ruler(audit.advantage))}.",
             (4.8, 1.5),
             "advantage",
         ),
-        audit.reasons * (audit.verdict != "unreliable"),
+        audit.reasons[1:] * (audit.verdict != "unreliable"),
         facts(
             rows,
             f"The {effect.measure if effect else 'mean return'}. Only the default estimator bears on the verdict.",

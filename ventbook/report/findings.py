@@ -129,6 +129,10 @@ def confounding_section(audit: Audit) -> Section:
         "Clinicians may act on things that the records lack. If those also bear on the outcome, the estimate is biased, and no interval here allows for that.",
         audit.confounding_in_words,
     ]
+    if any(line.startswith("E-value") for line in audit.confounding_in_words):
+        blocks.append(
+            "An E-value is a floor. The fewer choices a policy changes, the further it understates what would be needed."
+        )
     if left := audit.left_out:
         shift = left["with"] - left["without"]
         reaches = abs(shift) >= abs(left["with"])

@@ -44,11 +44,9 @@ class Ruler:
         return Interval(estimate, min(ends), max(ends))
 
     def text(self, advantage: Interval, verdict: str) -> str:
-        return (
-            "cannot say"
-            if verdict == "unreliable"
-            else f"{verdict}, {with_interval(self(advantage))}"
-        )
+        if verdict == "unreliable":
+            return "cannot say"
+        return with_interval(self(advantage)) + f", {verdict}" * (verdict != "inconclusive")
 
     @property
     def label(self) -> str:

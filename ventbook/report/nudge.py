@@ -14,6 +14,7 @@ from ..core.style import POLICY, TRUTH, axes
 from .forest import Ruler
 from .page import Block, Section, picture
 from ..verdict.result import Audit, Nudge
+from ..verdict.wording import with_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,11 +35,18 @@ def plot_nudge(nudge: Nudge, ax: "Axes | None" = None, ruler: Ruler | None = Non
         label="Band that holds throughout",
     )
     ax.plot(100 * share, gain, ".-", color=POLICY)
-    for point in nudge.curve:
-        place = 100 * point["agreement"], ruler(point["advantage"]).estimate
-        ax.annotate(
-            f"×{point['odds']:.3g}", place, (3, -11), textcoords="offset points", fontsize="x-small"
-        )
+    free, side = -np.inf, 1 if gain[-1] < 0 else -1  # labels go where the curve does not
+    for point, x, y in zip(nudge.curve, 100 * share[1:], gain[1:], strict=True):
+        if abs(x - free) > 11 * np.ptp(share):
+            ax.annotate(
+                f"×{point['odds']:.3g}",
+                (x, y),
+                (3, 9 * side),
+                textcoords="offset points",
+                va="center",
+                fontsize="x-small",
+            )
+            free = x
     if nudge.verdict != "unreliable":
         own, x = ruler(nudge.advantage), 100 * nudge.agreement["nudged"]
         ax.vlines(
@@ -74,8 +82,8 @@ def nudge_section(audit: Audit) -> Section:
         blocks.append(
             picture(
                 partial(plot_nudge, nudge, ruler=Ruler.of(audit)),
-                f"Each point is a nudge, marked with its odds. The curve starts at usual care, and stops where the data do. Only the odds of {nudge.odds:g} get a verdict: do not pick others from this figure.",
-                f"At {last['agreement']:.0%} agreement, the advantage is {audit.gain(last['advantage'])}.",
+                f"Each point is a nudge, and the marks give the odds. The curve starts at usual care, and stops where the data do. Only the odds of {nudge.odds:g} get a verdict: do not pick others from this figure.",
+                f"At {last['agreement']:.0%} agreement, the curve stands at {with_interval(Ruler.of(audit)(last['advantage']))}.",
                 name="nudges",
             )
         )

@@ -35,11 +35,11 @@ def subgroup_sections(audit: Audit) -> list[Section]:
     )
     blocks: list[Block] = [
         audit.subgroups_in_words,
-        f"The intervals are widened so that all {len(audit.subgroups)} hold together. A clear answer in one subgroup and none in another does not show that they differ: the test above is for that.",
+        "The intervals are widened so that those of all subgroups hold together. A clear answer in one subgroup and none in another does not show that they differ: the test above is for that.",
     ]
     for column, members in groupby(audit.subgroups, key=lambda group: group["column"]):
         groups = list(members)
-        rows = [(f"{column} {g['level']}", _answer(g), _answer(g["nudge"])) for g in groups]
+        rows = [(f"{column}: {g['level']}", _answer(g), _answer(g["nudge"])) for g in groups]
         drawn = [row for row in rows if any(a and a[1] != "unreliable" for a in row[1:])]
         for start in range(0, len(drawn), _ROWS_A_FIGURE):
             part = [everyone, *drawn[start : start + _ROWS_A_FIGURE]]
@@ -64,7 +64,12 @@ def subgroup_sections(audit: Audit) -> list[Section]:
         )
         for k, title in enumerate(["Followed every time", nudged][: 1 + bool(nudge)], start=1):
             table[title] = [ruler.text(*row[k]) for row in rows]  # type: ignore[misc]
-        blocks.append(Table(table, f"{ruler.name}, by {column}."))
+        blocks.append(
+            Table(
+                table,
+                f"{ruler.name}, by {column}. A result not marked better or worse is inconclusive.",
+            )
+        )
     # Small subgroups' reasons would each give their size away.
     remedies = dict.fromkeys(
         f"{g['reasons'][0]} {g['advice'][0]}"

@@ -11,9 +11,8 @@ import numpy as np
 import pandas as pd
 
 from ventbook.data.columns import finite, is_text, patient_levels
-from ventbook.data.features import levels_of
 from ventbook.data.table import Bools, Decisions, Floats, Ints
-from ventbook.data.treatment import spelled
+from ventbook.data.treatment import find_labels, spelled
 
 # %% ../../nbs/source/verdict/departures.ipynb #12af8dce
 FEWEST_SHOWN = 11  # patients
@@ -62,10 +61,16 @@ def _crossed(
 
 
 def _groups(column: "pd.Series[Any]") -> tuple[Ints, list[str]]:
-    if is_text(column) or column.nunique() <= 5:
-        codes, names = levels_of(column, numeric=not is_text(column))
-        return np.where(names[codes] == "", -1, codes), [f"= {name}" for name in names]
-    return bands(finite(column), 3)
+    if is_text(column):
+        setting = find_labels(column, "")
+        return setting.codes(column) if setting.levels else np.full(len(column), -1), [
+            f"is {label}" for label in setting.labels
+        ]
+    if column.nunique() <= 5:
+        codes, values = pd.factorize(finite(column), sort=True)
+        return codes, [f"is {spelled(float(value))}" for value in values]
+    codes, labels = bands(finite(column), 3)
+    return codes, [f"is {label}" for label in labels]
 
 
 def _who(
