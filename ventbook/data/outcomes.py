@@ -66,9 +66,10 @@ def _coded(table: pd.DataFrame, name: str, better: object) -> tuple[_Floats, Out
     levels = (
         find_labels(column, name)
         if text
-        else Setting(name, tuple(np.unique(values[~empty]).tolist()))
+        else Setting(name, tuple(np.unique(values[~empty])[:9].tolist()))
     )
-    good = levels.codes(as_flag(pd.Series([better])) if levels.numeric else [better])[0]
+    named = as_flag(pd.Series([better]))[0]
+    good = levels.codes([better])[0] if text else pd.Index(levels.levels).get_indexer([named])[0]
     shown = listed(map(spelled, levels.levels))
     if text and len(levels.levels) > 2:
         raise InputError(
@@ -78,9 +79,9 @@ def _coded(table: pd.DataFrame, name: str, better: object) -> tuple[_Floats, Out
         bad = [level for k, level in enumerate(levels.labels) if k != good]
         event = repr(f"{name} = {bad[0]}" if bad else f"{name} other than {levels.labels[good]}")
         label = levels.labels[good]
-        return np.where(empty, np.nan, levels.codes(column) != good), Outcome(
-            name, f"{label!r}" if label in ("higher", "lower") else label, event
-        )
+        return np.where(
+            empty, np.nan, levels.codes(column) != good if text else values != named
+        ), Outcome(name, f"{label!r}" if label in ("higher", "lower") else label, event)
     if way not in ("higher", "lower") or np.isnan(values[~empty]).any():
         choices = f"the good one of {shown}" if text else "higher or lower"
         asked = (

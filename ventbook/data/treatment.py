@@ -89,7 +89,7 @@ class Treatment:
 
     def called(self, action: int) -> str:
         """One action in words, with the treatment's name."""
-        return repr(self.labels[action]) if self.joint else f"{self.name} {self.labels[action]!r}"
+        return self.labels[action] if self.joint else f"{self.name} {self.labels[action]}"
 
     def values(self, action: NDArray[np.int64]) -> list[NDArray[Any]]:
         """For each setting, these actions as the table spells them."""

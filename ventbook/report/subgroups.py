@@ -14,6 +14,7 @@ from ventbook.report.forest import Answer, Ruler, draw_forest
 from ventbook.report.mask import hidden, shown
 from ventbook.report.page import Block, Section, Table, picture
 from ventbook.verdict.result import Audit
+from ventbook.verdict.subgroups import OWN_HABITS
 
 # %% ../../nbs/source/report/subgroups.ipynb #2afd2dd2
 _ROWS_A_FIGURE = 14
@@ -35,7 +36,7 @@ def subgroup_sections(audit: Audit) -> list[Section]:
     )
     blocks: list[Block] = [
         audit.subgroups_in_words,
-        "The intervals are widened so that those of all subgroups hold together. A clear answer in one subgroup and none in another does not show that they differ: the test above is for that.",
+        "The intervals are widened so that those of all subgroups hold together. A clear answer in one subgroup and none in another does not show that they differ: the test above is for that. The policy is set against each subgroup's own usual care, so its effect can differ just because that does.",
     ]
     for column, members in groupby(audit.subgroups, key=lambda group: group["column"]):
         groups = list(members)
@@ -72,8 +73,8 @@ def subgroup_sections(audit: Audit) -> list[Section]:
         )
     # Small subgroups' reasons would each give their size away.
     remedies = dict.fromkeys(
-        f"{g['reasons'][0]} {g['advice'][0]}"
+        f"In some subgroups of {g['column']}, the clinicians act otherwise than the model of them expects, so the weights are wrong. {g['advice'][0]}"
         for g in audit.subgroups
-        if g["reasons"] and "subgroup" in g["reasons"][0]
+        if OWN_HABITS in g["reasons"][:1]
     )
     return [Section("Subgroups", [*blocks, list(remedies)])]

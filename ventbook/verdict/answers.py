@@ -16,7 +16,7 @@ from ventbook.verdict.nudge import Nudging
 from ventbook.verdict.proposal import Proposal
 from ventbook.verdict.question import Question
 from ventbook.verdict.result import Audit
-from ventbook.verdict.subgroups import Group, judge_groups
+from ventbook.verdict.subgroups import OWN_HABITS, Group, judge_groups
 from ventbook.verdict.understanding import understand
 
 # %% ../../nbs/source/verdict/answers.ipynb #cfacaee5
@@ -70,8 +70,16 @@ def answer(
     for of, _, effect, used, target in findings[:1] if question.models else ():
         left = leave_out(used, target, effect, question) if effect and used.logged is None else None
         audit = replace(audit, left_out=left and left | {"of": of})
+    unmodelled = dict.fromkeys(
+        g.column for g, own in zip(groups, always, strict=True) if OWN_HABITS in own["reasons"]
+    )
     return replace(
         audit,
+        warnings=audit.warnings
+        + [
+            f"The clinicians' habits differ by {column}, and the model of them misses it. If outcomes differ by it too, the overall estimate is confounded."
+            for column in unmodelled
+        ],
         subgroups=[
             {"column": g.column, "level": g.level, **own, "nudge": mild}
             for g, own, mild in zip(groups, always, nudged, strict=True)

@@ -139,7 +139,9 @@ def _always(data: Decisions, always: Any) -> Proposal:
             )
     chosen = treatment.join(parts)
     chances = one_hot(np.repeat(chosen, len(data)), data.n_actions)
-    return Proposal(data.with_policy(chances), origin=f"{treatment.called(chosen[0])} for everyone")
+    return Proposal(
+        data.with_policy(chances), origin=f"{treatment.labels[chosen[0]]!r} for everyone"
+    )
 
 
 def only_one(policy: Any, modify: Any, always: Any) -> Any:

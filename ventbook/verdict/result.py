@@ -276,7 +276,7 @@ class Audit:
             ]
             answer = "; ".join(found) or "fewer than two of its subgroups can be judged"
             lines.append(
-                f"Does the effect differ by {test['column']}? {answer[0].upper()}{answer[1:]}."
+                f"Does the policy's effect differ by {test['column']}? {answer[0].upper()}{answer[1:]}."
             )
         return lines + [f"With {count} such tests, a p-value must be under {bar:.2g} to count."] * (
             count > 1

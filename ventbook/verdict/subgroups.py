@@ -28,6 +28,7 @@ from ventbook.verdict.question import Question
 from ventbook.verdict.rules import Case, Problem, decide, problems_of, unsupported_share
 
 # %% ../../nbs/source/verdict/subgroups.ipynb #490ef42f
+OWN_HABITS = "The clinicians act otherwise in this subgroup than the model of them expects, so its weights are wrong."
 _MOST_GROUPS, _MOST_VALUES = 250, 12  # a number with more values is cut into quarters
 
 
@@ -114,7 +115,7 @@ def _own_habits(fit: Fit, group: Group) -> list[Problem]:
     )
     return [
         Problem(
-            "The clinicians act otherwise in this subgroup than the model of them expects, so its weights are wrong.",
+            OWN_HABITS,
             remedy,
         )
     ] * bool(worst > SURELY)
