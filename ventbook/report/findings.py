@@ -152,8 +152,28 @@ def confounding_section(audit: Audit) -> Section:
 
 
 def reach_section(audit: Audit) -> list[Section]:
-    if not (effect := audit.outcome) or not audit.patients_needed or not effect.detectable:
+    title, effect = "What this cohort could detect", audit.outcome
+    findings = {"followed every time": audit} | (
+        {audit.nudge.called.lower(): audit.nudge} if audit.nudge else {}
+    )
+    sizes = [
+        f"about {f.outcome.amount(f.outcome.detectable)} with the policy {how}"
+        for how, f in findings.items()
+        if f.outcome and f.outcome.detectable and f.verdict != "unreliable"
+    ]
+    if not effect or not sizes:
         return []
+    text = f"These {audit.patients:,} patients would show a true change four times in five if it were {', or '.join(sizes)}. A smaller one could well be missed."
+    if not audit.patients_needed or not effect.detectable:
+        return [
+            Section(
+                title,
+                [
+                    text,
+                    "For the policy followed every time, no number of further patients can be given: the trouble is that the records seldom show what it would do, or cannot be relied on.",
+                ],
+            )
+        ]
     rows = [
         (effect.amount(plan["gain"]), plan) for plan in plans(audit.patients, effect.detectable)
     ]
@@ -168,15 +188,5 @@ def reach_section(audit: Audit) -> list[Section]:
         [(size, f"about {about(plan['more'])}" if plan["more"] else "none") for size, plan in rows],
         columns=["To detect a true change of", "More patients needed"],
     )
-    return [
-        Section(
-            "What this cohort could detect",
-            [
-                f"With these {audit.patients:,} patients and this policy, followed every time, a true change of about {effect.amount(effect.detectable)} would be found four times in five. A smaller one could well be missed.",
-                Table(
-                    table,
-                    "For a policy that departs from usual care as this one does. More patients do nothing against bias.",
-                ),
-            ],
-        )
-    ]
+    caption = "For a policy that departs from usual care as this one does, followed every time. More patients do nothing against bias."
+    return [Section(title, [text, Table(table, caption)])]

@@ -172,7 +172,9 @@ def checklist(audit: Audit) -> dict[str, str]:
         "Where and when the data were gathered": _THEIRS,
         "The protocol, and what stands in for each part": "See the table of the trial's parts.",
         "Patients and episodes evaluated": f"{audit.patients:,} patients and {audit.episodes:,} episodes. Exclusions before this table: {_THEIRS.lower()}",
-        "Patients at baseline": _THEIRS,
+        "Patients at baseline": f"Medians (quartiles), or the commonest value: {'; '.join(read.baseline)}."
+        if read and read.baseline
+        else _THEIRS,
         "Follow-up": f"Mean number of decisions in an episode: {audit.decisions / audit.episodes:.3g}. "
         + (f"{lost:,} episodes were lost." if lost else "None is marked as lost."),
         "Missing data": f"Gaps in {listed(gaps)} were flagged and set to the mean."

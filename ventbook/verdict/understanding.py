@@ -10,9 +10,11 @@ from textwrap import fill
 import numpy as np
 
 from ventbook.core.errors import listed
-from ventbook.data.columns import is_time
+from ventbook.data.columns import finite, is_text, is_time
 from ventbook.data.features import Encoder
 from ventbook.data.table import _RESERVED, Decisions
+from ventbook.data.treatment import spelled
+from ventbook.verdict.departures import FEWEST_SHOWN
 from ventbook.verdict.effects import scale_of
 
 # %% ../../nbs/source/verdict/understanding.ipynb #a663bffe
@@ -36,6 +38,7 @@ class Understanding:
     features: list[str]
     incomplete: list[str]  # the numeric features that have gaps
     left_out: dict[str, str]  # each other column, and why
+    baseline: list[str]  # the first few features, at each episode's start
 
     def rows(self) -> dict[str, str]:
         reasons = {
@@ -100,6 +103,21 @@ def _actions(data: Decisions) -> str:
     return "; ".join(parts)
 
 
+def _baseline(data: Decisions, features: list[str]) -> list[str]:
+    """A median with its quartiles, or the commonest value's share. None rests on a few patients."""
+    first, lines = data.starts[np.unique(data.patient, return_index=True)[1]], []
+    for name in sorted(features, key=lambda name: name not in ("age", "sex", "gender"))[:12]:
+        known = data.source[name].iloc[data.rows[first]].dropna()
+        if len(known) < 4 * FEWEST_SHOWN:
+            continue
+        if not is_text(known) and known.nunique() > 2:
+            low, middle, high = np.nanquantile(finite(known), [0.25, 0.5, 0.75])
+            lines.append(f"{name} {middle:.3g} ({low:.3g} to {high:.3g})")
+        elif FEWEST_SHOWN <= (counts := known.value_counts()).iloc[0] <= len(known) - FEWEST_SHOWN:
+            lines.append(f"{name} {spelled(counts.index[0])} in {counts.iloc[0] / len(known):.0%}")
+    return lines
+
+
 def understand(
     given: Decisions, encoder: Encoder, vetted: Decisions, policy: str, gamma: float
 ) -> Understanding:
@@ -136,7 +154,8 @@ def understand(
         _actions(given),
         behavior,
         policy,
-        [name for name in encoder.features if " " not in name],
+        used := [name for name in encoder.features if " " not in name],
         encoder.gaps,
         left_out,
+        _baseline(given, used),
     )
