@@ -24,6 +24,8 @@ book:
     - part: Guides
       chapters:
         - nbs/guide/01_audit.ipynb
+        - nbs/guide/01_tables.ipynb
+        - nbs/guide/01_report.ipynb
         - nbs/guide/01_questions.ipynb
         - nbs/guide/02_d3rlpy.ipynb
         - nbs/guide/03_hospital.ipynb
