@@ -118,6 +118,7 @@ def fitted_q(
 ) -> "FittedQ":
     """Cross-fitted Q-evaluation of the table's policy."""
     from ventbook.core.errors import InputError
+    from ventbook.core.shortage import enough_memory
     from ventbook.data.features import Encoder
     from ventbook.data.splits import folds
     from ventbook.estimators.doubly_robust import Target, fit_q
@@ -131,17 +132,20 @@ def fitted_q(
     known = (
         data if data.behavior_prob is not None else replace(data, behavior_prob=data.reward * 0 + 1)
     )
-    encoder = Encoder.fit(data, history=True)
-    regression = Regression(data, encoder, encoder(data), folds(data, 5, seed)[None])
-    return fit_q(regression, Target.of(known), data, gamma)
+    with enough_memory("fitting Q"):
+        encoder = Encoder.fit(data, history=True)
+        regression = Regression(data, encoder, encoder(data), folds(data, 5, seed)[None])
+        return fit_q(regression, Target.of(known), data, gamma)
 
 
 def surprises(data: "Decisions", gamma: float = 0.99, *, features: bool = False) -> "Floats":
     """For each decision, the discounted rewards from there on, less a cross-fitted baseline."""
+    from ventbook.core.shortage import enough_memory
     from ventbook.estimators.doubly_robust import to_come
     from ventbook.verdict.evaluation import usual_values
 
-    guess = usual_values(_fit(data, features), gamma)
+    with enough_memory("fitting the baseline"):
+        guess = usual_values(_fit(data, features), gamma)
     surprise: Floats = float(gamma) ** data.step * (to_come(data, gamma) - guess)
     return surprise
 

@@ -4,8 +4,11 @@
 __all__ = ['main']
 
 # %% ../../nbs/source/cli/main.ipynb #cd19a416
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -20,6 +23,7 @@ from .shape import shape
 from .simulate import simulate
 from .study import study
 from ..core.errors import InputError
+from ..core.shortage import DiskFull, enough_memory, no_room
 
 # %% ../../nbs/source/cli/main.ipynb #a840ab96
 _app = typer.Typer(
@@ -53,13 +57,31 @@ def _about(
     """Can this estimate of a treatment policy's value be trusted?"""
 
 
+@contextmanager
+def _tidy_when_stopped() -> Iterator[None]:
+    """Let a scheduler's signal, or a closed terminal, remove drafts as Ctrl-C does."""
+    stops = [s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP")]
+    allowed = threading.current_thread() is threading.main_thread()
+    stops = [s for s in stops if allowed and signal.getsignal(s) == signal.SIG_DFL]  # as for nohup
+    for stop in stops:
+        signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for stop in stops:
+            signal.signal(stop, signal.SIG_DFL)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the `ventbook` command."""
     try:
-        _app(arguments, prog_name="ventbook")
+        with _tidy_when_stopped(), enough_memory("running this command"):
+            _app(arguments, prog_name="ventbook")
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
-    except OSError as error:  # such as a disk that fills up
-        print(f"Error: {error}", file=sys.stderr)
+    except OSError as error:
+        cause = None if isinstance(error, DiskFull) else no_room(error)
+        said = f"Cannot write {error.filename or 'the output'}: {cause}. Free some space."
+        print(f"Error: {said if cause else error}", file=sys.stderr)
         sys.exit(1)

@@ -8,15 +8,15 @@ import dataclasses
 import json
 import math
 import os
-import shutil
 import tempfile
-import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from .drafts import clear_unlocked, move_in, workspace
 from .errors import InputError
+from .shortage import enough_disk, no_room
 
 # %% ../../nbs/source/core/files.ipynb #1e13cff5
 PathLike = str | os.PathLike[str]
@@ -34,7 +34,7 @@ def check_writable(path: PathLike, *, folder: bool = False) -> Path:
             return path
     except OSError as error:
         raise InputError(
-            f"Cannot write to {path}: {error.strerror}. Choose another place."
+            f"Cannot write to {path}: {no_room(error) or error.strerror}. Choose another place."
         ) from None
 
 
@@ -52,25 +52,47 @@ def check_not_input(out: PathLike, source: object) -> None:
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a temporary path. The file or folder made there replaces `path` if all goes well."""
     path = Path(path).expanduser().resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    tag = uuid.uuid4().hex[:8]
-    draft, old = (path.with_name(f".{kind}-{tag}-{path.name}") for kind in ("draft", "old"))
-    try:
-        yield draft
-        if draft.is_dir() and path.is_dir():
-            path.rename(old)  # a folder cannot be renamed over one that has files
-        draft.replace(path)
-    finally:
-        if old.exists() and not path.exists():
-            old.rename(path)
-        for leftover in (draft, old):
-            shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink(missing_ok=True)
+    with enough_disk(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        clear_unlocked(path)
+        with workspace(path.parent) as drafts:
+            yield drafts / path.name
+            move_in(drafts, [Path(path.name)])
 
 
 def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 text whole or not at all."""
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
+
+# %% ../../nbs/source/core/files.ipynb #62d60ecb
+@contextmanager
+def adding(folder: Path) -> Iterator[Path]:
+    """Yield a draft folder. If all goes well its files join those of `folder`, replacing namesakes."""
+    fresh = not folder.exists()
+    try:
+        with enough_disk(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            with workspace(folder) as drafts:
+                yield drafts
+                made = sorted(path for path in drafts.rglob("*") if path.is_file())
+                move_in(drafts, [path.relative_to(drafts) for path in made])
+    except BaseException:
+        if fresh:
+            with suppress(OSError):
+                folder.rmdir()
+        raise
+
+
+def check_ours(path: Path, recognized: Callable[[Path], object], kind: str) -> None:
+    """Refuse to replace a file that is not of this kind. An empty one has nothing to lose."""
+    if path.is_file() and path.stat().st_size:
+        with suppress(Exception):  # what cannot be opened as that kind is not of it
+            if recognized(path):
+                return
+        raise InputError(
+            f"{path} is not {kind}, so it will not be replaced. Move it, or write elsewhere."
+        )
 
 # %% ../../nbs/source/core/files.ipynb #81540927
 def plain(value: Any) -> Any:

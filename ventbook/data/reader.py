@@ -5,27 +5,38 @@ __all__ = ['MAX_BYTES', 'MAX_SPREADSHEET_BYTES', 'MAX_ROWS', 'MAX_COLUMNS', 'Sou
            'write_table', 'check_table_name']
 
 # %% ../../nbs/source/data/reader.ipynb #60a854d7
-import csv
-import gzip
-import io
+import os
 import re
-import zipfile
-import zlib
-from collections.abc import Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from ..core.errors import InputError, listed
-from ..core.files import PathLike, replacing
+from ..core.files import PathLike, check_ours, replacing
+from ..core.shortage import enough_memory
+from ventbook.data.frames import (
+    ArrowFrame,
+    LazyFrame,
+    from_arrow,
+    is_frame,
+    plain_column,
+    without_nesting,
+)
+from .labelled import apply_labels, read_statistical, statistical_format
+from .layout import MISSING, TextLayout, header_row, no_header, text_layout, unpacked
 
 # %% ../../nbs/source/data/reader.ipynb #7e43bc4f
 MAX_BYTES = 4 * 2**30
 MAX_SPREADSHEET_BYTES = 100 * 2**20
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 2_000
-Source: TypeAlias = pd.DataFrame | PathLike
+Source: TypeAlias = pd.DataFrame | ArrowFrame | LazyFrame | PathLike
 
 
 def _check_size(name: str, size: int, limit: int, unit: str) -> None:
@@ -37,6 +48,7 @@ def _check_size(name: str, size: int, limit: int, unit: str) -> None:
 # %% ../../nbs/source/data/reader.ipynb #f921c80a
 #| code-fold: true
 _LABELS = ("episode", "patient")  # kept as text, so that 007 and 7 stay different people
+_NEEDED = re.compile(r"episode|patient|step|action|reward|(behavior|policy)_(prob|action|\d+)")
 _UNNAMED = re.compile(r"|unnamed:_?\d+|__index_level_\d+__|\.\.\.\d+")
 
 
@@ -67,23 +79,10 @@ def where(table: pd.DataFrame, position: int) -> str:
 
 # %% ../../nbs/source/data/reader.ipynb #d21bf03c
 #| code-fold: true
-_MISSING = [
-    "",
-    "NA",
-    "N/A",
-    "n/a",
-    "na",
-    "NaN",
-    "nan",
-    "NAN",
-    "NULL",
-    "null",
-    "None",
-    "#N/A",
-    "<NA>",
-    "\\N",
-    ".",
-]
+# Among these, `None` is a gap. Among words it is one of them, such as a dose of none.
+_NO_WORD = re.compile(
+    r"(?i)true|false|[-+\u2212]?(inf|[\d.,' ]+(e[+-]?\d+)? ?%?)|\d+[-/.:]\d+[-/.:\d TZ+]*"
+)
 
 
 def _number_pattern(decimal: str) -> str:
@@ -94,7 +93,19 @@ def _number_pattern(decimal: str) -> str:
 
 def _tidy(column: "pd.Series[Any]") -> "pd.Series[Any]":
     text = column.dropna().astype(str).str.replace("[\u00a0\u202f]", " ", regex=True).str.strip()
-    return text[~text.isin(_MISSING)]
+    return text[~text.isin(MISSING)]
+
+
+def _has_words(cells: Iterable[object]) -> bool:
+    texts = (str(cell).strip() for cell in cells)
+    return any(text not in MISSING and not _NO_WORD.fullmatch(text) for text in texts)
+
+
+def _empty_nones(table: pd.DataFrame, names: Iterable[str]) -> None:
+    for name in names:
+        nones = (table[name] == "None").to_numpy(bool, na_value=False)
+        if name not in _LABELS and nones.any() and not _has_words(table[name].dropna().unique()):
+            table[name] = table[name].mask(nones).infer_objects()
 
 
 def _parse_numbers(table: pd.DataFrame, decimal: str | None) -> None:
@@ -124,85 +135,103 @@ def _parse_numbers(table: pd.DataFrame, decimal: str | None) -> None:
 
 # %% ../../nbs/source/data/reader.ipynb #8bbc1256
 #| code-fold: true
-def _header_row(rows: Sequence[Sequence[object]]) -> int | None:
-    cells = [[str(c).strip() for c in row if c is not None and str(c).strip()] for row in rows]
-    fullest = max(map(len, cells), default=0)
-    for number, row in enumerate(cells):
-        words = sum(bool(re.match(r"[^\d+.,-]", cell)) for cell in row)
-        if len(row) >= max(2, 0.75 * fullest) and words > len(row) / 2:
-            return number
-    return None
+_SKIMMED = 2**29  # bytes of text, from which the length of the rest may be judged
+_GAPS = [word for word in MISSING if word != "None"]
 
 
-def _no_header(path: Path) -> InputError:
-    return InputError(f"{path.name} has no row of column names. Save it as CSV with a header.")
+def _skim(path: Path, columns: int) -> bytes:
+    """Refuse a text file with too many rows. Returns its first stretch that is not ASCII."""
+    lines, size, later, wanted = 0, 0, b"", 2
+    with unpacked(path) as (file, share_read):
+        while block := file.read(2**18):
+            end = b"\n" if b"\n" in block else b"\r"
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(end)))
+            size += len(block)
+            if wanted and (later or not block.isascii()):  # a second block ends a cut character
+                later, wanted = later + block, wanted - 1
+            rows = lines / share_read() if size > _SKIMMED else lines
+            if rows > MAX_ROWS + 200 or rows * columns > MAX_BYTES / 2:  # the most that a CSV holds
+                raise InputError(
+                    f"{path.name} has about {lines / share_read():,.0f} rows of {columns:,} columns; the limit is "
+                    f"{MAX_ROWS:,} rows and {MAX_BYTES // 2:,} cells. Use a sample of the patients or fewer columns."
+                )
+    return later
 
 
-def _read_text(
-    path: Path, packed: bool, rename: Mapping[str, str]
-) -> tuple[pd.DataFrame, str | None]:
-    from charset_normalizer import from_bytes
-
-    with gzip.open(path) if packed else path.open("rb") as file:
-        head = file.read(2**17)
-        head = head[: head.rfind(b"\n") // 2 * 2] if file.read(1) else head
-    usual = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-    guess = from_bytes(head, cp_isolation=usual, threshold=1).best()
-    if guess is None:
-        raise InputError(f"{path.name} is not a text file. Save it as CSV, Parquet or .xlsx.")
-    sample = str(guess)
-    layouts = []
-    for delimiter in ",;\t|":
-        lines = io.StringIO(sample, newline=None)
-        rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))[:200]
-        if (top := _header_row(rows)) is not None:
-            layouts.append((len(rows[top]), delimiter, top, rows))
-    if not layouts:
-        raise _no_header(path)
-    _, delimiter, top, rows = max(layouts, key=lambda layout: layout[0])
-    names = _names(rows[top], rename, path.name)
-    data = [(n, c.strip()) for row in rows[top + 1 :] for n, c in zip(names, row, strict=False)]
-    cells = {cell for name, cell in data if name not in _LABELS and re.search("[.,]", cell)}
-    point, comma = ({c for c in cells if re.fullmatch(_number_pattern(m), c)} for m in ".,")
+def _read_text(path: Path, rename: Mapping[str, str]) -> tuple[pd.DataFrame, str | None]:
+    layout = text_layout(path, list(rename.values()), partial(_skim, path))
+    names, delimiter = _names(layout.header, rename, path.name), layout.delimiter
+    seen: dict[str, set[str]] = {name: set() for name in names if name not in _LABELS}
+    for row in layout.rows:
+        for name, cell in zip(names, row, strict=False):
+            seen.get(name, set()).add(cell.strip())
+    cells = {cell for column in seen.values() for cell in column if re.search("[.,]", cell)}
+    point, comma = (set(filter(re.compile(_number_pattern(m)).fullmatch, cells)) for m in ".,")
     # Only a file with plain decimal points takes the parser's fast road.
-    decimal = "." if not comma - point and (point - comma or delimiter == ",") else None
-    table = pd.read_csv(
-        path,
-        sep=delimiter,
-        header=None,
-        names=[*names, "unnamed:extra"],
-        index_col=False,
-        skiprows=top + 1,
-        nrows=MAX_ROWS + 1,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-        dtype={name: str for name in names if name in _LABELS or decimal is None},
-        keep_default_na=False,
-        na_values={
-            name: [""] if name in _LABELS else _MISSING for name in [*names, "unnamed:extra"]
-        },
-        encoding="utf-8-sig" if guess.encoding == "utf_8" else guess.encoding,
-        encoding_errors="backslashreplace",
-        compression="gzip" if packed else None,
-    )
-    table.index += top + 2
-    if (row := table["unnamed:extra"].first_valid_index()) is not None:
+    decimal = "." if not comma - point and (point - comma or delimiter in ", ") else None
+    text = [name for name in names if name in _LABELS or decimal is None]
+    numeric = [
+        n for n in seen if n not in text and seen[n] - {*MISSING} and not _has_words(seen[n])
+    ]
+    table = _parse_text(path, layout, names, text, numeric)
+    unsure = table[numeric].select_dtypes(["object", "string"])
+    if late := [name for name in unsure if _has_words(unsure[name].dropna().unique())]:
+        table[late] = _parse_text(
+            path, layout, names, late, [], late
+        )  # `None` was a word after all
+    table.index += layout.top + 2
+    if (line := table["unnamed:extra"].first_valid_index()) is not None:
         raise InputError(
-            f"{path.name}, row {row} has more cells than the header has names. "
+            f"{path.name}, row {line} has more cells than the header has names. "
             f"Name every column, and put quotes around a cell that holds {delimiter!r}."
         )
     return table, decimal
 
 
+def _parse_text(
+    path: Path,
+    layout: TextLayout,
+    names: list[str],
+    text: list[str],
+    numeric: list[str],
+    only: list[str] | None = None,
+) -> pd.DataFrame:
+    gaps = {name: [""] if name in _LABELS else _GAPS for name in names}
+    with (
+        unpacked(path) as (file, _),
+        warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning),
+    ):
+        return pd.read_csv(
+            file,
+            sep=layout.delimiter,
+            header=None,
+            names=names if only else [*names, "unnamed:extra"],
+            usecols=only and [names.index(name) for name in only],
+            index_col=False,
+            skiprows=layout.top + 1,
+            nrows=MAX_ROWS + 1,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            escapechar=layout.escape,
+            dtype=dict.fromkeys(text, str),
+            keep_default_na=False,
+            na_values=gaps | dict.fromkeys([*numeric, "unnamed:extra"], MISSING),
+            encoding=layout.encoding,
+            encoding_errors="backslashreplace",
+        )
+
+
 def _read_spreadsheet(path: Path, rename: Mapping[str, str]) -> pd.DataFrame:
     _check_size(path.name, path.stat().st_size, MAX_SPREADSHEET_BYTES, "bytes")
     book = pd.read_excel(path, None, header=None, dtype=object, na_filter=False, engine="openpyxl")
-    tops = {name: _header_row(sheet.head(200).to_numpy().tolist()) for name, sheet in book.items()}
+    tops = {
+        n: header_row(s.head(200).to_numpy().tolist(), rename.values()) for n, s in book.items()
+    }
     tables = {name: top for name, top in tops.items() if top is not None}
     if len(tables) > 1:
         raise InputError(f"{path.name} has tables on the sheets {listed(tables)}. Keep only one.")
     if not tables:
-        raise _no_header(path)
+        raise no_header(path)
     [(sheet, top)] = tables.items()
     table = (
         book[sheet]
@@ -210,29 +239,86 @@ def _read_spreadsheet(path: Path, rename: Mapping[str, str]) -> pd.DataFrame:
         .set_axis(_names(book[sheet].iloc[top], rename, path.name), axis=1)
     )
     table.index += 1
-    table = table.mask(table == "").infer_objects()
     labels = [name for name in _LABELS if name in table]
+    gaps = {name: [""] if name in labels else _GAPS for name in table}
+    table = table.mask(table.isin(gaps)).infer_objects()
     table[labels] = table[labels].astype("string")
     return table
+
+
+def _read_binary(path: Path, start: bytes, rename: Mapping[str, str]) -> pd.DataFrame | None:
+    import pyarrow as pa
+
+    check_rows, notes = partial(_check_size, path.name, limit=MAX_ROWS, unit="rows"), []
+    if start.startswith(b"PAR1"):
+        import pyarrow.parquet as pq
+
+        check_rows(pq.read_metadata(path).num_rows)
+        frame = without_nesting(
+            pq.read_schema(path), lambda names: pd.read_parquet(path, columns=names)
+        )
+        table = _from_frame(frame, rename, path.name)
+    elif start.startswith(b"ARROW1"):
+        with pa.OSFile(str(path)) as file:
+            saved = pa.ipc.open_file(file)
+            batches = map(saved.get_batch, range(saved.num_record_batches))
+            frame = from_arrow(pa.RecordBatchReader.from_batches(saved.schema, batches), MAX_ROWS)
+        table = _from_frame(frame, rename, path.name)
+    elif kind := statistical_format(start):
+        frame, labels = read_statistical(path, kind, check_rows)
+        table = _from_frame(frame, rename, path.name)
+        notes = list(apply_labels(table, dict(zip(table, labels, strict=True))))
+    else:
+        return None
+    pa.default_memory_pool().release_unused()  # or Arrow keeps a second copy's worth
+    table.attrs |= {"notes": notes, "unread": []}
+    return table.set_axis(pd.RangeIndex(1, len(table) + 1))
 
 
 def _read_file(path: Path, rename: Mapping[str, str]) -> tuple[pd.DataFrame, str | None]:
     _check_size(path.name, path.stat().st_size, MAX_BYTES, "bytes")
     with path.open("rb") as file:
-        magic = file.read(4)
-    if magic == b"PAR1":
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-
-        _check_size(path.name, pq.read_metadata(path).num_rows, MAX_ROWS, "rows")
-        table = _from_frame(pd.read_parquet(path), rename, path.name)
-        pa.default_memory_pool().release_unused()  # or Arrow keeps a second copy's worth
-        return table.set_axis(pd.RangeIndex(1, len(table) + 1)), None
-    if magic == b"PK\x03\x04":
+        start = file.read(32)
+    if start.startswith(b"PK\x03\x04"):
         return _read_spreadsheet(path, rename), None
-    if magic == b"\xd0\xcf\x11\xe0":
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path.name} is an old or locked Excel file. Save it as .xlsx or CSV.")
-    return _read_text(path, magic[:2] == b"\x1f\x8b", rename)
+    table = _read_binary(path, start, rename)
+    return _read_text(path, rename) if table is None else (table, None)
+
+
+@contextmanager
+def _blaming(source: object, advice: str) -> Iterator[None]:
+    """A damaged file can make its library raise anything at all."""
+    try:
+        with enough_memory(f"reading {source}"):
+            yield
+    except (InputError, ImportError):
+        raise
+    except Exception as error:
+        cause = getattr(error, "strerror", None) or str(error).strip() or "it is damaged"
+        raise InputError(
+            f"Cannot read {source}: {cause.splitlines()[0][:200].rstrip('.')}. {advice}"
+        ) from None
+
+
+def _flatten(table: pd.DataFrame) -> pd.DataFrame:
+    """Give every column a plain type, and leave out those that hold more than one value a cell."""
+    nested = []
+    for name, column in table.items():
+        if (plain := plain_column(column)) is None:
+            nested.append(name)
+        elif plain is not column:
+            table[name] = plain.array
+    if needed := list(filter(_NEEDED.fullmatch, nested)):
+        raise InputError(
+            f"{table.attrs['source']}: {listed(needed)} holds lists or other objects. "
+            "Give it one value in each row, and each decision a row of its own."
+        )
+    notes = [f"Left out, since their cells hold lists or other objects: {listed(nested, 40)}."]
+    table.attrs["notes"] = [*table.attrs.get("notes", []), *notes[: len(nested)]]
+    table.attrs["unread"] = [*table.attrs.get("unread", []), *nested]
+    return table.drop(columns=nested) if nested else table
 
 
 def _from_frame(frame: pd.DataFrame, rename: Mapping[str, str], source: str) -> pd.DataFrame:
@@ -243,45 +329,48 @@ def _from_frame(frame: pd.DataFrame, rename: Mapping[str, str], source: str) -> 
 
 # %% ../../nbs/source/data/reader.ipynb #c0a1baba
 def read_table(source: Source, rename: Mapping[str, str] | None = None) -> pd.DataFrame:
-    """Read a file or a data frame into plain columns. The index numbers rows for messages."""
+    """Read a file or a data frame into plain columns. The index numbers rows for messages.
+
+    In its `attrs`, `notes` says what was assumed, and `unread` names the columns left out.
+    """
     if isinstance(source, pd.DataFrame):
         name = source.attrs.get("source", "The table")
         table, decimal = _from_frame(source, rename or {}, name), None
-    elif isinstance(source, str | Path):
+    elif isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         name = path.name
-        try:
+        with _blaming(path, "Name a whole CSV, Parquet, .xlsx, Stata, SAS or SPSS file."):
             table, decimal = _read_file(path, rename or {})
-        except InputError:
-            raise
-        except (
-            OSError,
-            ValueError,
-            KeyError,
-            EOFError,
-            csv.Error,
-            zlib.error,
-            zipfile.BadZipFile,
-        ) as error:
-            cause = getattr(error, "strerror", None) or str(error).strip()
-            raise InputError(
-                f"Cannot read {path}: {cause}. Name a whole CSV, Parquet or .xlsx file."
-            ) from None
+    elif is_frame(source):
+        name = "The table"
+        with _blaming(f"the {type(source).__name__}", "Give a data frame of plain columns."):
+            table, decimal = _from_frame(from_arrow(source, MAX_ROWS), rename or {}, name), None
     else:
         raise InputError(f"Expected a data frame or a file's path, not {type(source).__name__}.")
     _check_size(name, len(table), MAX_ROWS, "rows")
     table = table.drop(columns=[column for column in table if column.startswith("unnamed:")])
     table.attrs["source"] = name
+    table = _flatten(table)
     for label in table.select_dtypes(["object", "string"]).columns.intersection(_LABELS):
         text = table[label].astype("string").str.strip()
         table[label] = text.mask(text == "")
     _parse_numbers(table, decimal)
+    _empty_nones(table, table.select_dtypes(["object", "string"]))
     counters = table.filter(["index", "level_0", "row", "#"]).select_dtypes("integer")
     table = table.drop(columns=[name for name in counters if counters[name].is_unique])
     blank = table.isna().all(axis=1).to_numpy()
     if blank.all():
         raise InputError(f"{name} has no rows of data.")
     return table[~blank] if blank.any() else table
+
+
+def _is_as_named(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(32)
+    ending = {b"PA": ".parquet" * start.startswith(b"PAR1"), b"\x1f\x8b": ".gz"}.get(start[:2])
+    if path.suffix.lower() != (ending or ".csv") or statistical_format(start):
+        return False
+    return ending == ".parquet" or text_layout(path).is_table
 
 
 def write_table(table: pd.DataFrame, path: PathLike) -> None:
@@ -295,6 +384,7 @@ def write_table(table: pd.DataFrame, path: PathLike) -> None:
 
 
 def check_table_name(path: PathLike) -> None:
-    """Refuse a file name that `write_table` could not honor."""
+    """Refuse a name that `write_table` could not honor, or whose file is of another kind."""
     if not str(path).lower().endswith((".parquet", ".csv", ".csv.gz")):
         raise InputError(f"Cannot tell the format of {path}. End it in .parquet, .csv or .csv.gz.")
+    check_ours(Path(path).expanduser(), _is_as_named, "the kind of table that its name says")

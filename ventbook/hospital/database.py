@@ -15,9 +15,11 @@ from typing import Any
 import duckdb
 import pandas as pd
 
+from ..core.drafts import workspace
 from ..core.errors import InputError, check_choice
 from ..core.files import PathLike
 from ..core.progress import Progress, silent
+from ..core.shortage import enough_disk, enough_memory
 from ..data.reader import Source
 from .items import DRUGS, EVENT_TABLES, Item, load_items, spelling
 from .layouts import CLIF, MIMIC, Layout, layout_of
@@ -77,7 +79,7 @@ def _declare(hospital: Hospital, folder: Path, table: str) -> None:
     needed, optional = list(layout.columns(table)), _optional_columns(hospital, table)
     skipped = table in hospital.rules.skip_tables
     if not skipped and (path := find_table(folder, name)):
-        hospital.files[table] = open_table(hospital.db, path)
+        hospital.files[table] = open_table(hospital.db, path, needed)
         query = hospital.files[table].select(needed, optional)
     elif skipped or table in layout.optional:
         query = TableFile(folder, "range(0)", {}).select([], needed + optional)
@@ -102,7 +104,8 @@ def _load_small(hospital: Hospital, table: str) -> None:
     )
     with reading(path):
         hospital.db.execute(f"CREATE OR REPLACE TABLE small AS FROM {table}_file")
-    numbered = f"(SELECT *, rowid + {1 if path.suffix == '.parquet' else 2} AS line FROM small)"
+    top = hospital.files[table].top if table in hospital.files else 0
+    numbered = f"(SELECT *, rowid + {top + 1} AS line FROM small)"
     read, *lines = hospital.db.execute(f"SELECT count(*), {bad} FROM {numbered}").fetchall()[0]
     for (name, kind), line in zip(kinds.items(), lines, strict=True):
         if line is not None:
@@ -290,7 +293,15 @@ def open_hospital(
     for table in rules.skip_tables:
         check_choice("Each of skip_tables", table, [t for t in layout.tables if t in _SKIPPABLE])
     large = EVENT_TABLES[layout.key]
-    with tempfile.TemporaryDirectory() as scratch, _connect(Path(scratch), rules) as db:
+    temporary = Path(tempfile.gettempdir())
+    with (
+        enough_disk(
+            f"a working copy in {temporary}", "Free some space, or set TMPDIR to a larger disk."
+        ),
+        enough_memory(f"reading {folder}", "Close other programs"),
+        workspace(temporary) as scratch,
+        _connect(scratch, rules) as db,
+    ):
         hospital = Hospital(db, layout, known, rules)
         db.execute(layout.macros())
         for table in layout.tables:

@@ -6,9 +6,7 @@ __all__ = ['sql_file', 'quoted', 'find_table', 'reading', 'TableFile', 'open_tab
 # %% ../../nbs/source/hospital/tables.ipynb #eff5cc63
 import csv
 import glob
-import gzip
 import re
-import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +16,8 @@ from pathlib import Path
 import duckdb
 
 from ..core.errors import InputError, listed
+from ..core.shortage import no_room
+from ..data.layout import text_layout
 
 # %% ../../nbs/source/hospital/tables.ipynb #348203ee
 def sql_file(name: str) -> str:
@@ -46,8 +46,10 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except (
         *(duckdb.IOException, duckdb.InvalidInputException, duckdb.ConversionException),
-        *(OSError, EOFError, zlib.error, csv.Error, UnicodeError),
+        *(OSError, csv.Error, UnicodeError),
     ) as error:
+        if no_room(error):  # for the copy; this file is not at fault
+            raise
         # DuckDB goes on to quote the row, which is a patient's record.
         cause = str(error).strip().splitlines()[0].rstrip(".")
         if detail := re.search(r"Expected Number of Columns.*|Invalid unicode", str(error)):
@@ -65,6 +67,7 @@ class TableFile:
     path: Path
     scan: str
     columns: dict[str, str]  # from the name in lower case to the name in the file
+    top: int = 0  # how many rows stand above the data
 
     def select(self, needed: Collection[str], optional: Collection[str] = ()) -> str:
         """A query for these columns. An absent optional column is empty."""
@@ -79,26 +82,30 @@ class TableFile:
         return f"SELECT {', '.join(picks)} FROM {self.scan}"
 
 
-def open_table(db: duckdb.DuckDBPyConnection, path: Path) -> TableFile:
-    """Read a table's header, and no more."""
+def open_table(
+    db: duckdb.DuckDBPyConnection, path: Path, expected: Collection[str] = ()
+) -> TableFile:
+    """Read a table's header, and no more. The `expected` names tell it from a title."""
     literal = quoted(glob.escape(str(path.absolute())))
     with reading(path):
         if path.suffix == ".parquet":
             scan = f"read_parquet({literal}, hive_partitioning = false)"
-            names = db.sql(f"FROM {scan}").columns
+            names, top = db.sql(f"FROM {scan}").columns, 0
         else:
-            opener = gzip.open if path.suffix == ".gz" else open
-            with opener(path, "rt", encoding="utf-8-sig") as file:
-                header = file.readline(2**16)
-            delimiter = max(",;\t|", key=header.count)
-            cells = next(csv.reader([header], delimiter=delimiter, skipinitialspace=True), [])
-            names = [cell or f"unnamed_{i}" for i, cell in enumerate(cells)]
+            layout = text_layout(path, expected)
+            if layout.encoding.startswith("utf-16"):
+                raise UnicodeError("it is in UTF-16")
+            names, top = (
+                [cell or f"unnamed_{i}" for i, cell in enumerate(layout.header)],
+                layout.top + 1,
+            )
+            escape = quoted(layout.escape or '"')
             types = ", ".join(f"{quoted(name)}: 'VARCHAR'" for name in names)
             scan = (
-                f"read_csv({literal}, auto_detect = false, header = true, columns = {{{types}}}, "
-                f"delim = {quoted(delimiter)}, quote = '\"', escape = '\"', hive_partitioning = false)"
+                f"read_csv({literal}, auto_detect = false, header = true, skip = {layout.top}, columns = {{{types}}}, "
+                f"delim = {quoted(layout.delimiter)}, quote = '\"', escape = {escape}, hive_partitioning = false)"
             )
     columns = {name.strip().lower(): name for name in names}
     if len(columns) < len(names):
         raise InputError(f"{path} names a column twice, or has no header. Export it again.")
-    return TableFile(path, scan, columns)
+    return TableFile(path, scan, columns, top)

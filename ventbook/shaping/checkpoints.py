@@ -8,10 +8,10 @@ import hashlib
 import json
 from collections.abc import Sequence
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 
+from ..core.drafts import clear_drafts
 from ..core.errors import InputError
 from ..core.files import PathLike, check_writable, plain, replacing, to_json, write_text
 from .actor_critic import Experience, Run, Settings
@@ -42,6 +42,7 @@ class Checkpoints:
     ) -> None:
         self.folder, wanted = check_writable(folder, folder=True), _identity(runs, folds, settings)
         manifest = self.folder / "sweep.json"
+        clear_drafts(self.folder)
         if not manifest.exists() and not any(self.folder.glob("run-*.npz")):
             write_text(manifest, to_json(wanted, indent=None))
         try:
@@ -60,7 +61,7 @@ class Checkpoints:
 
     def save(self, number: int, done: int, state: State) -> None:
         """Keep a run's state after `done` steps. Plain arrays, with no pickle."""
-        arrays: dict[str, Any] = {"done": done, **state}
+        arrays: dict[str, Any] = {**state, "done": done}  # last, so that a damaged index loses it
         with replacing(self.folder / f"run-{number:04}.npz") as draft:
             np.savez(draft, **arrays)
 
@@ -70,5 +71,7 @@ class Checkpoints:
             with open(self.folder / f"run-{number:04}.npz", "rb") as file:
                 state = dict(np.load(file, allow_pickle=False))
             return int(state.pop("done")), state
-        except (FileNotFoundError, BadZipFile, EOFError, ValueError, KeyError):
+        except MemoryError:
+            raise
+        except Exception:  # zipfile and NumPy have a dozen ways to fail
             return 0, {}

@@ -4,32 +4,31 @@
 __all__ = ['supported', 'Policy', 'load_policy']
 
 # %% ../../nbs/source/shaping/policy.ipynb #544d7ec7
-import hashlib
-import json
+import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ..behavior.classifiers import BehaviorModel
 from ..core.errors import InputError, listed
-from ..core.files import PathLike, check_writable, replacing, to_json
+from ..core.files import PathLike, check_writable
+from ..core.shortage import enough_memory
 from ..data.features import Encoder
 from ..data.reader import Source
 from ..data.table import Decisions, Floats, Ints, decisions
 from .advantages import Advantages
-from .closed_form import RARE, tilt
+from .closed_form import CLOSED_FORMS, RARE, tilt
+from .familiar import Ranges, missing_past, unfamiliar
 from .overlap import Fingerprint
-from .portable import Portable
+from .portable import KINDS, Portable
+from .storage import ABOUT, Groups, read_policy, write_policy
 
 # %% ../../nbs/source/shaping/policy.ipynb #c7a431b6
-_FORMAT, _ABOUT, _WEIGHTS = 2, "policy.json", "weights.safetensors"
-
-
 def supported(model: BehaviorModel, probabilities: Floats) -> Floats:
     """The model's probabilities, with none left on actions that it never saw anyone take."""
     kept = probabilities * np.isin(np.arange(model.n_actions), model.seen)
@@ -45,6 +44,7 @@ class Policy:
     divergence: str
     alpha: float
     fingerprint: Fingerprint | None = None
+    usual: Ranges | None = None  # of the features that it was trained on
 
     @property
     def features(self) -> list[str]:
@@ -80,11 +80,17 @@ class Policy:
     ) -> Floats:
         """Each action's probability, a row for each of the table's, in the table's order.
 
-        A policy reads each episode's earlier rows, so give the episode from its start.
-        A row's own action and reward play no part, and may be empty in an episode's last row.
+        A policy reads each episode's earlier rows, and warns if a stay comes without them. It
+        also warns of values and categories that are far from those it was trained on. A row's
+        own action and reward play no part, and may be empty in an episode's last row.
         """
-        data = decisions(table, columns=columns, open_ended=True)
-        return data.in_table_order(self(data.source.iloc[data.rows], data.previous_action))
+        data, encoder = decisions(table, columns=columns, open_ended=True), self.base.encoder
+        states = data.source.iloc[data.rows]
+        probabilities = data.in_table_order(self(states, data.previous_action))
+        given = data.source if len(data) == len(data.source) else states
+        for doubt in [*unfamiliar(encoder, self.usual, given), *missing_past(encoder, data)]:
+            warnings.warn(doubt, stacklevel=2)
+        return probabilities
 
     def trained_on(self, data: Decisions) -> int:
         """About how many of these episodes it learned from; 0 if none, or if unknown."""
@@ -107,56 +113,38 @@ class Policy:
         )
 
     def save(self, folder: PathLike) -> None:
-        """Write the folder that `load_policy` reads, whole or not at all."""
+        """Write the two files that `load_policy` reads, both or neither. Other files stay."""
         _save(self, check_writable(folder, folder=True))
 
 # %% ../../nbs/source/shaping/policy.ipynb #2559b961
 #| code-fold: true
 def _save(policy: Policy, folder: Path) -> None:
-    from safetensors.numpy import save
-
-    if folder.is_dir() and (others := {p.name for p in folder.iterdir()} - {_ABOUT, _WEIGHTS}):
-        raise InputError(
-            f"{folder} holds {listed(sorted(others))}, which saving would remove. Name a new folder."
-        )
     base, mark = policy.base, policy.fingerprint
-    groups: dict[str, dict[str, NDArray[Any]]] = {
+    groups = {
         "base": base.classifier.arrays if base.classifier else {},
         "advantages": asdict(policy.advantages) if policy.advantages else {},
         "fingerprint": {"checksums": mark.checksums} if mark else {},
     }
-    weights = save(
-        {
-            f"{group}.{name}": np.ascontiguousarray(array)
-            for group, arrays in groups.items()
-            for name, array in arrays.items()
-        }
-    )
     about = {
-        "format": _FORMAT,
         **policy.to_dict(),
         "kind": base.classifier and base.classifier.kind,
         "seen": base.seen,
         "floor": base.floor,
         "encoder": base.encoder,
         "fingerprint": mark and {"columns": mark.columns, "chance": mark.chance},
-        "sha256": hashlib.sha256(weights).hexdigest(),
+        "usual": policy.usual,
     }
-    with replacing(folder) as draft:
-        draft.mkdir()
-        (draft / _WEIGHTS).write_bytes(weights)
-        (draft / _ABOUT).write_text(to_json(about), encoding="utf-8")
+    write_policy(folder, about, groups)
 
 
-def _rebuild(about: dict[str, Any], weights: bytes) -> Policy:
-    from safetensors.numpy import load
-
-    if hashlib.sha256(weights).hexdigest() != about["sha256"]:
-        raise ValueError(f"{_WEIGHTS} does not match its checksum")
-    groups: dict[str, dict[str, Any]] = {"base": {}, "advantages": {}, "fingerprint": {}}
-    for key, array in load(weights).items():
-        group, _, name = key.partition(".")
-        groups[group][name] = array
+def _rebuild(about: dict[str, Any], groups: Groups) -> Policy:
+    if about["kind"] not in (None, *KINDS):
+        raise ValueError(f"its kind is {about['kind']!r}, and the known ones are {listed(KINDS)}")
+    # An actor's divergence is only a name, which may be the user's own.
+    if groups["advantages"] and about["divergence"] not in CLOSED_FORMS:
+        raise ValueError(
+            f"its divergence is {about['divergence']!r}, and the known ones are {listed(CLOSED_FORMS)}"
+        )
     base = BehaviorModel(
         about["base"],
         Encoder(**about["encoder"]),
@@ -171,27 +159,36 @@ def _rebuild(about: dict[str, Any], weights: bytes) -> Policy:
         about["divergence"],
         float(about["alpha"]),
         about["fingerprint"] and Fingerprint(**about["fingerprint"], **groups["fingerprint"]),
+        about.get("usual"),
     )
+
+
+def _rehearse(policy: Policy) -> None:
+    """Ask about one made-up patient, so that arrays that are absent or do not fit show now."""
+    answer = policy(pd.DataFrame(0.0, [0], policy.features), np.array([-1]))
+    if answer.shape != (1, policy.base.n_actions) or not np.isfinite(answer).all():
+        raise ValueError("it gives no probabilities")
 
 
 def load_policy(path: PathLike) -> Policy:
     """Read a saved policy: its folder, or the folder that `shape` or `study` wrote."""
     given = Path(path).expanduser()
-    places = [given, given / "policy", *([given.parent] if given.name == _ABOUT else [])]
-    folder = next((place for place in places if (place / _ABOUT).is_file()), None)
+    places = [given, given / "policy", *([given.parent] if given.name == ABOUT else [])]
+    folder = next((place for place in places if (place / ABOUT).is_file()), None)
     if folder is None:
         raise InputError(
-            f"{given} has no {_ABOUT}. Name the policy folder that shape or study wrote."
+            f"{given} has no {ABOUT}. Name the policy folder that shape or study wrote."
         )
     try:
-        about = json.loads((folder / _ABOUT).read_text(encoding="utf-8"))
-        if about["format"] in (1, _FORMAT):  # format 1 has no history, and a single classifier
-            return _rebuild(about, (folder / _WEIGHTS).read_bytes())
-    except (OSError, ValueError, KeyError, TypeError) as error:
+        with enough_memory(f"loading {folder}", "Close other programs"):
+            policy = _rebuild(*read_policy(folder))
+            with suppress(ImportError):  # a bare host may hold a policy that it cannot run
+                _rehearse(policy)
+    except InputError:
+        raise
+    except Exception as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).split("\n")[0]
         raise InputError(
-            f"The policy in {folder} is damaged ({error}). Copy the whole folder again."
+            f"The policy in {folder} is damaged ({cause}). Copy the whole folder again."
         ) from None
-    raise InputError(
-        f"The policy in {folder} has format {about['format']!r}, and this ventbook reads formats "
-        f"1 and {_FORMAT}. Use the version that saved it."
-    )
+    return policy

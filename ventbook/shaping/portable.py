@@ -19,12 +19,15 @@ from ..data.features import Matrix
 from ..data.table import Floats
 from ..simulation.clinicians import softmax
 
+# %% ../../nbs/source/shaping/portable.ipynb #c02cc768
+KINDS = ("network", "forest", "xgboost", "stepwise", "blend")
+
 # %% ../../nbs/source/shaping/portable.ipynb #063302c3
 @dataclass(frozen=True)
 class Portable:
     """A fitted classifier as named arrays."""
 
-    kind: str  # network, forest, xgboost, stepwise or blend
+    kind: str  # one of KINDS
     arrays: dict[str, NDArray[Any]]
 
     def predict_proba(self, x: Matrix) -> Floats:

@@ -4,17 +4,60 @@
 __all__ = ['check_folder', 'publishing', 'provenance']
 
 # %% ../../nbs/source/study/outputs.ipynb #adc50aad
-import tempfile
+import json
+import re
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import InputError
+from ..core.drafts import clear_drafts, is_quiet
 from ..core.experiments import versions
-from ..core.files import PathLike, check_not_input, check_writable, replacing
+from ..core.files import PathLike, adding, check_not_input, check_ours, check_writable
 from ..data.table import Decisions
+from ..shaping.storage import FILES, check_policy_folder
 from .sources import input_hash
+
+# %% ../../nbs/source/study/outputs.ipynb #225edfc7
+def _is_page(path: Path) -> bool:
+    return bool(re.search(rb"<footer[^>]*>\s*Made by ventbook", path.read_bytes()))
+
+
+def _is_results(path: Path) -> bool:
+    return {"format", "versions", "input_hash", "audit"} <= json.loads(path.read_bytes()).keys()
+
+
+def _is_cohort(path: Path) -> bool:
+    import pyarrow.parquet as pq
+
+    attrs = json.loads(pq.read_metadata(path).metadata[b"PANDAS_ATTRS"])
+    return isinstance(attrs.get("source"), str) or "flow" in attrs["cohort"]
+
+
+_KINDS = {
+    "report.html": (_is_page, "a page that ventbook made"),
+    "results.json": (_is_results, "the results of a ventbook run"),
+    "cohort.parquet": (_is_cohort, "a cohort that ventbook wrote"),
+}
+
+
+def _clear_unlocked(out: Path) -> None:
+    """Remove what a killed run of version 0.1.0 left, as far as it is surely ours."""
+    names = "|".join(map(re.escape, [*_KINDS, "policy", *FILES]))
+    ours = re.compile(rf"(\.(draft|old)-[0-9a-f]{{8}}-)?({names})")
+    for left in [*out.glob(".draft-*"), *out.glob(".old-*-policy")]:
+        with suppress(OSError):
+            inside = [path.name for path in left.rglob("*")]
+            named = ours.fullmatch(left.name) or (
+                inside and re.fullmatch(r"\.draft-\w{8}", left.name)
+            )
+            if not (named and is_quiet(left)):
+                continue
+            if left.name.startswith(".old") and not (out / "policy").exists():
+                left.rename(out / "policy")
+            elif all(map(ours.fullmatch, inside)):
+                shutil.rmtree(left) if left.is_dir() else left.unlink()
 
 # %% ../../nbs/source/study/outputs.ipynb #b903cecf
 def check_folder(out: PathLike, names: Sequence[str], source: object = None) -> Path:
@@ -23,22 +66,21 @@ def check_folder(out: PathLike, names: Sequence[str], source: object = None) -> 
     for name in names:
         path = check_writable(folder / name, folder=name == "policy")
         check_not_input(path, source)
-        if path.is_dir() and any(path.iterdir()) and not (path / "policy.json").exists():
-            raise InputError(
-                f"{path} holds files that are not a saved policy. Move it, or choose another --out."
-            )
+        if name == "policy":
+            check_policy_folder(path)
+        elif name in _KINDS:
+            check_ours(path, *_KINDS[name])
     return folder
 
 
 @contextmanager
 def publishing(out: Path) -> Iterator[Path]:
-    """Yield a draft folder. If all goes well, what was written there moves into `out`."""
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=out) as draft:
-        yield Path(draft)
-        for made in sorted(Path(draft).iterdir()):
-            with replacing(out / made.name) as place:
-                made.replace(place)
+    """Yield a draft folder. If all goes well, the files written there move into `out`."""
+    _clear_unlocked(out)
+    for inner in ("policy", "checkpoints"):
+        clear_drafts(out / inner)
+    with adding(out) as draft:
+        yield draft
 
 
 def provenance(data: Decisions, settings: Mapping[str, Any], seed: int) -> dict[str, Any]:
