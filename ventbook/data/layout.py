@@ -52,14 +52,14 @@ def encoding_of(sample: bytes) -> str | None:
 @contextmanager
 def unpacked(path: Path) -> Iterator[tuple[Any, Callable[[], float]]]:
     """Yield a file's bytes, through gzip if need be, and a function for the share read so far."""
-    import pyarrow as pa
-
     size = max(path.stat().st_size, 1)
     with path.open("rb") as file:
         if file.peek(2)[:2] != b"\x1f\x8b":
             yield file, lambda: file.tell() / size
             return
-        with pa.CompressedInputStream(file, "gzip") as stream:  # faster than the gzip module
+        from isal import igzip  # twice as fast as the gzip module, which pays for skimming
+
+        with igzip.open(file) as stream:
             yield stream, lambda: file.tell() / size
 
 # %% ../../nbs/source/data/layout.ipynb #f49f8a3f
@@ -152,7 +152,9 @@ def _delimiter(lines: list[str]) -> str:
         filled.pop()
     # Spaces part the columns only where the first line has nothing else that could.
     spaces = not re.search("[,;\t|]", re.sub('"[^"]*"', "", "".join(filled[:1])))
-    dialect = Detector().detect("".join(filled), delimiters=",;\t|" + " " * spaces)
+    dialect = Detector().detect(
+        "".join(filled).replace("\0", ""), delimiters=",;\t|" + " " * spaces
+    )
     return (dialect and dialect.delimiter) or ","
 
 
@@ -185,4 +187,5 @@ def text_layout(
     later = b"" if whole else skim(len(header))
     if later and head[:-3].isascii() and not encoding.startswith("utf-16"):
         encoding = encoding_of(later) or "utf-8"
+    encoding = "utf-8" if encoding == "ascii" else encoding
     return TextLayout(encoding, delimiter, top, header, below, "\\" if row_names else escape)

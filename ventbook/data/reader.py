@@ -5,6 +5,7 @@ __all__ = ['MAX_BYTES', 'MAX_SPREADSHEET_BYTES', 'MAX_ROWS', 'MAX_COLUMNS', 'Sou
            'write_table', 'check_table_name']
 
 # %% ../../nbs/source/data/reader.ipynb #60a854d7
+import io
 import os
 import re
 import warnings
@@ -115,8 +116,10 @@ def _parse_numbers(table: pd.DataFrame, decimal: str | None) -> None:
     for name in table.select_dtypes(["object", "string"]):
         if name in _LABELS or name.startswith("meta_"):
             continue
-        text = _tidy(table[name].reset_index(drop=True)).str.replace("\u2212", "-")
-        fits = [mark for mark in ".," if text.str.fullmatch(_number_pattern(mark)).all()]
+        for rows in (100, None):  # most columns of words show it at once
+            text = _tidy(table[name].iloc[:rows].reset_index(drop=True)).str.replace("\u2212", "-")
+            if not (fits := [m for m in ".," if text.str.fullmatch(_number_pattern(m)).all()]):
+                break
         if fits:
             pending[name] = text, fits
             marks.update(fits if len(fits) == 1 else [])
@@ -201,8 +204,9 @@ def _parse_text(
         unpacked(path) as (file, _),
         warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning),
     ):
-        return pd.read_csv(
-            file,
+        chunks = pd.read_csv(
+            path if isinstance(file, io.BufferedReader) else file,  # a path is read faster
+            compression=None,
             sep=layout.delimiter,
             header=None,
             names=names if only else [*names, "unnamed:extra"],
@@ -210,6 +214,7 @@ def _parse_text(
             index_col=False,
             skiprows=layout.top + 1,
             nrows=MAX_ROWS + 1,
+            chunksize=max(2**21 // len(names), 2**15),
             skip_blank_lines=False,
             skipinitialspace=True,
             escapechar=layout.escape,
@@ -219,6 +224,10 @@ def _parse_text(
             encoding=layout.encoding,
             encoding_errors="backslashreplace",
         )
+        parts = [dict(chunk.items()) for chunk in chunks]
+    # Joined a column at a time, the table is never held twice.
+    columns = {name: pd.concat([part.pop(name) for part in parts]) for name in list(parts[0])}
+    return pd.DataFrame(columns, copy=False)
 
 
 def _read_spreadsheet(path: Path, rename: Mapping[str, str]) -> pd.DataFrame:

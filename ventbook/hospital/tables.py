@@ -14,6 +14,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import duckdb
+from isal import isal_zlib
 
 from ..core.errors import InputError, listed
 from ..core.shortage import no_room
@@ -46,7 +47,7 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except (
         *(duckdb.IOException, duckdb.InvalidInputException, duckdb.ConversionException),
-        *(OSError, csv.Error, UnicodeError),
+        *(OSError, EOFError, isal_zlib.error, csv.Error, UnicodeError),
     ) as error:
         if no_room(error):  # for the copy; this file is not at fault
             raise
