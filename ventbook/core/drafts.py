@@ -4,22 +4,14 @@
 __all__ = []
 
 # %% ../../nbs/source/core/drafts.ipynb #79b920dd
-import re
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 # %% ../../nbs/source/core/drafts.ipynb #59dac909
 _PREFIX = ".draft-ventbook-"
-_QUIET = 60  # seconds without a change, after which a draft that has no lock is nobody's
-
-
-def is_quiet(path: Path) -> bool:
-    """Whether nothing here has been written for a while."""
-    return all(time.time() - each.lstat().st_mtime > _QUIET for each in [path, *path.rglob("*")])
 
 
 def _put_back(aside: Path, home: Path, merging: bool) -> None:
@@ -44,19 +36,10 @@ def clear_drafts(home: Path) -> None:
         with suppress(OSError):  # the lock is held, or the folder is another user's
             begun = (work / "new").is_dir()  # made once the lock is held
             bare = {p.name for p in work.iterdir()} <= {"lock", "new", "old", "merging"}
-            if bare and not work.is_symlink() and (begun or is_quiet(work)):
+            if bare and not work.is_symlink() and begun:
                 with FileLock(work / "lock", timeout=0):
                     pass
                 _discard(work)
-
-
-def clear_unlocked(path: Path) -> None:
-    """Remove the drafts of one file that version 0.1.0 left beside it."""
-    for draft in path.parent.glob(".draft-*"):
-        with suppress(OSError):
-            ours = re.fullmatch(rf"\.draft-[0-9a-f]{{8}}-{re.escape(path.name)}", draft.name)
-            if ours and is_quiet(draft):
-                shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from .drafts import clear_unlocked, move_in, workspace
+from .drafts import move_in, workspace
 from .errors import InputError
 from .shortage import enough_disk, no_room
 
@@ -54,7 +54,6 @@ def replacing(path: PathLike) -> Iterator[Path]:
     path = Path(path).expanduser().resolve()
     with enough_disk(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        clear_unlocked(path)
         with workspace(path.parent) as drafts:
             yield drafts / path.name
             move_in(drafts, [Path(path.name)])

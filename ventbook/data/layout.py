@@ -5,62 +5,38 @@ __all__ = []
 
 # %% ../../nbs/source/data/layout.ipynb #915e256a
 import csv
+import gzip
 import io
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from ventbook.core.errors import InputError
 
 # %% ../../nbs/source/data/layout.ipynb #3116d7c1
+# fmt: off
 MISSING = [
-    "",
-    *[
-        "NA",
-        "N/A",
-        "n/a",
-        "na",
-        "NaN",
-        "nan",
-        "NAN",
-        "NULL",
-        "null",
-        "None",
-        "#N/A",
-        "<NA>",
-        "\\N",
-        ".",
-    ],
+    "", "NA", "N/A", "n/a", "na", "NaN", "nan", "NAN", "NULL", "null", "None", "#N/A", "<NA>", "\\N", ".",
 ]
-HEAD = 2**17  # bytes, in which the header must lie
+# fmt: on
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_SAMPLE, _HEAD = 2**23, 2**17  # the bytes that tell the encoding, and those that hold the header
 
 
 def encoding_of(sample: bytes) -> str | None:
     """The encoding of some bytes, or None if they are not text."""
     import chardet
 
-    return chardet.detect(
-        sample, max_bytes=len(sample) or 1, include_encodings=_ENCODINGS, compat_names=False
-    )["encoding"]
+    found = chardet.detect(
+        sample, max_bytes=2 * _SAMPLE, include_encodings=_ENCODINGS, compat_names=False
+    )
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
 
-@contextmanager
-def unpacked(path: Path) -> Iterator[tuple[Any, Callable[[], float]]]:
-    """Yield a file's bytes, through gzip if need be, and a function for the share read so far."""
-    size = max(path.stat().st_size, 1)
-    with path.open("rb") as file:
-        if file.peek(2)[:2] != b"\x1f\x8b":
-            yield file, lambda: file.tell() / size
-            return
-        from isal import igzip  # twice as fast as the gzip module, which pays for skimming
-
-        with igzip.open(file) as stream:
-            yield stream, lambda: file.tell() / size
+def unpacked(file: io.BufferedReader) -> io.BufferedIOBase:
+    """An open file's bytes, through gzip if need be."""
+    return gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
 
 # %% ../../nbs/source/data/layout.ipynb #f49f8a3f
 _ROLES = ("episode", "action", "reward")
@@ -112,6 +88,9 @@ def no_header(path: Path) -> InputError:
     return InputError(f"{path.name} has no row of column names. Save it as CSV with a header.")
 
 # %% ../../nbs/source/data/layout.ipynb #b5ea4a45
+_BARE_TIME = re.compile(r"(?m)(^| )\d{4}-\d\d-\d\d \d\d:\d\d")
+
+
 @dataclass(frozen=True)
 class TextLayout:
     """How a file of delimited text is written."""
@@ -144,48 +123,37 @@ def _has_row_names(start: list[list[str]], text: str, delimiter: str) -> bool:
     return delimiter in " \t" and firsts == [str(n + 1) for n in range(len(rows))]
 
 
-def _delimiter(lines: list[str]) -> str:
+def _delimiter(text: str) -> str:
+    """CleverCSV's choice. It is not shown the cells' own text, whose backslashes would mislead it."""
     from clevercsv import Detector
 
-    filled = [line for line in lines if line.strip()][:60]
-    while len(filled) > 8 and sum(map(len, filled)) > 2**13:  # enough to tell by, and quick
-        filled.pop()
-    # Spaces part the columns only where the first line has nothing else that could.
-    spaces = not re.search("[,;\t|]", re.sub('"[^"]*"', "", "".join(filled[:1])))
-    dialect = Detector().detect(
-        "".join(filled).replace("\0", ""), delimiters=",;\t|" + " " * spaces
-    )
+    outline = re.sub(r'(?:"[^"]*"|[^,;\t| \n])+', "1", text.lstrip("\n"))
+    marks = ",;\t|" if re.match(".*[,;\t|]", outline) else ",;\t| "
+    dialect = Detector().detect(outline, delimiters=marks)
     return (dialect and dialect.delimiter) or ","
 
 
-def text_layout(
-    path: Path, names: Collection[str] = (), skim: Callable[[int], bytes] = lambda columns: b""
-) -> TextLayout:
-    """Look at the start of a text file. `skim` gives a later stretch, to tell the encoding by."""
-    with unpacked(path) as (file, _):
-        head = file.read(HEAD)
-    whole = len(head) < HEAD
-    if (encoding := encoding_of(head)) is None:
+def text_layout(path: Path, names: Collection[str] = ()) -> TextLayout:
+    """Look at the start of a text file. `names` are some that its header is expected to hold."""
+    with path.open("rb") as file:
+        stream = unpacked(file)
+        sample = stream.read(_SAMPLE) + stream.readline(_HEAD)
+    if (encoding := encoding_of(sample)) is None:
         raise InputError(f"{path.name} is not a text file. Save it as CSV, Parquet or .xlsx.")
-    lines = io.StringIO(head.decode(encoding, "replace"), newline=None).readlines()
-    lines = lines if whole else lines[:-1] or lines
-    delimiter, text = _delimiter(lines), "".join(lines[:200])
+    lines = io.StringIO(sample.decode(encoding, "replace")[: 8 * _HEAD], None).readlines(_HEAD)[
+        :200
+    ]
+    text = "".join(lines)
+    delimiter = _delimiter(text)
     escape = "\\" if delimiter == " " else None
-    cells = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, escapechar=escape)
-    rows = list(islice(cells, 200))
+    rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, escapechar=escape))
     row_names = _has_row_names(rows, text, delimiter)
-    if (top := 0 if row_names else header_row(rows, names)) is None:
-        raise no_header(path)
-    if delimiter == " " and re.search(
-        r"(^| )\d{4}-\d\d-\d\d \d\d:\d\d", re.sub('"[^"]*"', "", text), re.MULTILINE
-    ):
+    if delimiter == " " and _BARE_TIME.search(re.sub('"[^"]*"', "", text)):
         raise InputError(
             f"{path.name} has spaces between its columns, and inside its times too. "
             "Save it with commas or tabs; in R, use write.csv."
         )
+    if (top := 0 if row_names else header_row(rows, names)) is None:
+        raise no_header(path)
     header, below = [""] * row_names + rows[top], list(filter(any, rows[top + 1 :]))
-    later = b"" if whole else skim(len(header))
-    if later and head[:-3].isascii() and not encoding.startswith("utf-16"):
-        encoding = encoding_of(later) or "utf-8"
-    encoding = "utf-8" if encoding == "ascii" else encoding
     return TextLayout(encoding, delimiter, top, header, below, "\\" if row_names else escape)

@@ -5,7 +5,6 @@ __all__ = ['MAX_BYTES', 'MAX_SPREADSHEET_BYTES', 'MAX_ROWS', 'MAX_COLUMNS', 'Sou
            'write_table', 'check_table_name']
 
 # %% ../../nbs/source/data/reader.ipynb #60a854d7
-import io
 import os
 import re
 import warnings
@@ -138,32 +137,31 @@ def _parse_numbers(table: pd.DataFrame, decimal: str | None) -> None:
 
 # %% ../../nbs/source/data/reader.ipynb #8bbc1256
 #| code-fold: true
-_SKIMMED = 2**29  # bytes of text, from which the length of the rest may be judged
 _GAPS = [word for word in MISSING if word != "None"]
 
 
-def _skim(path: Path, columns: int) -> bytes:
-    """Refuse a text file with too many rows. Returns its first stretch that is not ASCII."""
-    lines, size, later, wanted = 0, 0, b"", 2
-    with unpacked(path) as (file, share_read):
-        while block := file.read(2**18):
-            end = b"\n" if b"\n" in block else b"\r"
-            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(end)))
-            size += len(block)
-            if wanted and (later or not block.isascii()):  # a second block ends a cut character
-                later, wanted = later + block, wanted - 1
-            rows = lines / share_read() if size > _SKIMMED else lines
-            if rows > MAX_ROWS + 200 or rows * columns > MAX_BYTES / 2:  # the most that a CSV holds
+def _check_length(path: Path, columns: int) -> None:
+    """Refuse a text file with too many rows, by counting lines until the answer is plain."""
+    most = min(MAX_ROWS, MAX_BYTES // 2 // columns)  # no CSV within the limit has more cells
+    lines, size = 0, path.stat().st_size
+    with path.open("rb") as file:
+        text = unpacked(file)
+        while block := text.read(2**20):
+            lines += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+            expected = lines * size / file.tell()
+            if lines > most + 200 or (text.tell() > 2**28 and expected > 1.1 * most):
                 raise InputError(
-                    f"{path.name} has about {lines / share_read():,.0f} rows of {columns:,} columns; the limit is "
-                    f"{MAX_ROWS:,} rows and {MAX_BYTES // 2:,} cells. Use a sample of the patients or fewer columns."
+                    f"{path.name} has about {expected:,.0f} rows; with {columns:,} columns the limit is "
+                    f"{most:,}. Use a sample of the patients or fewer columns."
                 )
-    return later
+            if file.tell() > 2**21 and expected < most / 2:
+                return
 
 
 def _read_text(path: Path, rename: Mapping[str, str]) -> tuple[pd.DataFrame, str | None]:
-    layout = text_layout(path, list(rename.values()), partial(_skim, path))
+    layout = text_layout(path, list(rename.values()))
     names, delimiter = _names(layout.header, rename, path.name), layout.delimiter
+    _check_length(path, len(names))
     seen: dict[str, set[str]] = {name: set() for name in names if name not in _LABELS}
     for row in layout.rows:
         for name, cell in zip(names, row, strict=False):
@@ -179,9 +177,8 @@ def _read_text(path: Path, rename: Mapping[str, str]) -> tuple[pd.DataFrame, str
     table = _parse_text(path, layout, names, text, numeric)
     unsure = table[numeric].select_dtypes(["object", "string"])
     if late := [name for name in unsure if _has_words(unsure[name].dropna().unique())]:
-        table[late] = _parse_text(
-            path, layout, names, late, [], late
-        )  # `None` was a word after all
+        # `None` was a word after all.
+        table[late] = _parse_text(path, layout, names, late, [], usecols=late)
     table.index += layout.top + 2
     if (line := table["unnamed:extra"].first_valid_index()) is not None:
         raise InputError(
@@ -197,24 +194,23 @@ def _parse_text(
     names: list[str],
     text: list[str],
     numeric: list[str],
-    only: list[str] | None = None,
+    usecols: list[str] | None = None,
 ) -> pd.DataFrame:
     gaps = {name: [""] if name in _LABELS else _GAPS for name in names}
     with (
-        unpacked(path) as (file, _),
+        path.open("rb") as file,
         warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning),
     ):
-        chunks = pd.read_csv(
-            path if isinstance(file, io.BufferedReader) else file,  # a path is read faster
-            compression=None,
+        return pd.read_csv(
+            path,
+            compression=None if unpacked(file) is file else "gzip",
             sep=layout.delimiter,
             header=None,
-            names=names if only else [*names, "unnamed:extra"],
-            usecols=only and [names.index(name) for name in only],
+            names=names if usecols else [*names, "unnamed:extra"],
+            usecols=usecols and [names.index(name) for name in usecols],
             index_col=False,
             skiprows=layout.top + 1,
             nrows=MAX_ROWS + 1,
-            chunksize=max(2**21 // len(names), 2**15),
             skip_blank_lines=False,
             skipinitialspace=True,
             escapechar=layout.escape,
@@ -224,10 +220,6 @@ def _parse_text(
             encoding=layout.encoding,
             encoding_errors="backslashreplace",
         )
-        parts = [dict(chunk.items()) for chunk in chunks]
-    # Joined a column at a time, the table is never held twice.
-    columns = {name: pd.concat([part.pop(name) for part in parts]) for name in list(parts[0])}
-    return pd.DataFrame(columns, copy=False)
 
 
 def _read_spreadsheet(path: Path, rename: Mapping[str, str]) -> pd.DataFrame:
@@ -280,7 +272,7 @@ def _read_binary(path: Path, start: bytes, rename: Mapping[str, str]) -> pd.Data
     else:
         return None
     pa.default_memory_pool().release_unused()  # or Arrow keeps a second copy's worth
-    table.attrs |= {"notes": notes, "unread": []}
+    table.attrs |= {"notes": notes}
     return table.set_axis(pd.RangeIndex(1, len(table) + 1))
 
 
@@ -326,7 +318,6 @@ def _flatten(table: pd.DataFrame) -> pd.DataFrame:
         )
     notes = [f"Left out, since their cells hold lists or other objects: {listed(nested, 40)}."]
     table.attrs["notes"] = [*table.attrs.get("notes", []), *notes[: len(nested)]]
-    table.attrs["unread"] = [*table.attrs.get("unread", []), *nested]
     return table.drop(columns=nested) if nested else table
 
 
@@ -340,7 +331,7 @@ def _from_frame(frame: pd.DataFrame, rename: Mapping[str, str], source: str) -> 
 def read_table(source: Source, rename: Mapping[str, str] | None = None) -> pd.DataFrame:
     """Read a file or a data frame into plain columns. The index numbers rows for messages.
 
-    In its `attrs`, `notes` says what was assumed, and `unread` names the columns left out.
+    In its `attrs`, `notes` says what was assumed or left out.
     """
     if isinstance(source, pd.DataFrame):
         name = source.attrs.get("source", "The table")

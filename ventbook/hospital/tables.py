@@ -7,6 +7,7 @@ __all__ = ['sql_file', 'quoted', 'find_table', 'reading', 'TableFile', 'open_tab
 import csv
 import glob
 import re
+import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,7 +15,6 @@ from importlib.resources import files
 from pathlib import Path
 
 import duckdb
-from isal import isal_zlib
 
 from ..core.errors import InputError, listed
 from ..core.shortage import no_room
@@ -47,7 +47,7 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except (
         *(duckdb.IOException, duckdb.InvalidInputException, duckdb.ConversionException),
-        *(OSError, EOFError, isal_zlib.error, csv.Error, UnicodeError),
+        *(OSError, EOFError, zlib.error, csv.Error, UnicodeError),
     ) as error:
         if no_room(error):  # for the copy; this file is not at fault
             raise

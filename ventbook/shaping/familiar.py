@@ -5,15 +5,17 @@ __all__ = []
 
 # %% ../../nbs/source/shaping/familiar.ipynb #50e4b779
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ventbook.core.errors import listed
+from ventbook.core.errors import InputError, listed
 from ventbook.data.columns import _CODE, finite, is_text, is_time
 from ventbook.data.features import Encoder, levels_of
-from ventbook.data.reader import where
-from ventbook.data.table import Bools, Decisions
+from ventbook.data.reader import Source, read_table, where
+from ventbook.data.table import Bools, Decisions, decisions
+from ventbook.data.treatment import Treatment
 
 # %% ../../nbs/source/shaping/familiar.ipynb #0872c58e
 Ranges = Mapping[str, Sequence[float]]  # for each feature: low, middle, high
@@ -97,3 +99,40 @@ def missing_past(encoder: Encoder, data: Decisions) -> Iterator[str]:
             f"from a later step, such as {first[late][0]:g}. The policy reads the {read}, which is missing "
             "there, and answers as if the stay began with that row. Give the earlier rows too."
         )
+
+# %% ../../nbs/source/shaping/familiar.ipynb #71bf0524
+def as_trained(
+    table: Source | Decisions, columns: Mapping[str, str] | None, coding: Treatment | None
+) -> Decisions:
+    """Stays that may be under way, with their actions numbered by a policy's `coding`."""
+    if isinstance(table, Decisions):
+        return table if coding in (None, table.coding) else recoded(table, coding)
+    frame = read_table(table, columns)
+    if coding and coding.joint:  # a policy over several settings reads no earlier action
+        return decisions(frame.assign(action=0), open_ended=True)
+    own = [coding.name] if coding and coding.name in frame and "action" not in frame else None
+    return decisions(frame, open_ended=True, coding=coding, actions=own)
+
+
+def recoded(data: Decisions, coding: Treatment) -> Decisions:
+    """The same decisions in another numbering of the actions, less any columns of probabilities."""
+    source, names = (
+        data.source.attrs.get("source", "The table"),
+        [s.name for s in data.treatment.settings],
+    )
+    values = dict(zip(names, data.treatment.values(data.action), strict=True))
+    if (coding.joint or data.joint) and set(names) != {s.name for s in coding.settings}:
+        raise InputError(
+            f"{source} has the action {data.treatment.name}, but the policy chooses {coding.name}."
+        )
+    parts = []
+    for setting in coding.settings:
+        given = values[setting.name if coding.joint else names[0]]
+        parts.append(setting.codes(given))
+        if len(new := pd.unique(given[parts[-1] < 0])):
+            raise InputError(
+                f"{source} has the action {listed(map(str, new))}, but the policy knows only "
+                f"{listed(setting.labels, 30)}. Spell them alike."
+            )
+    numbering = {"action": coding.join(parts), "n_actions": len(coding.labels), "coding": coding}
+    return replace(data, behavior=None, policy=None, **numbering)

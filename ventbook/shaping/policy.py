@@ -20,10 +20,11 @@ from ..core.files import PathLike, check_writable
 from ..core.shortage import enough_memory
 from ..data.features import Encoder
 from ..data.reader import Source
-from ..data.table import Decisions, Floats, Ints, decisions
+from ..data.table import Decisions, Floats, Ints
+from ..data.treatment import Setting, Treatment
 from .advantages import Advantages
 from .closed_form import CLOSED_FORMS, RARE, tilt
-from .familiar import Ranges, missing_past, unfamiliar
+from .familiar import Ranges, as_trained, missing_past, unfamiliar, usual_ranges
 from .overlap import Fingerprint
 from .portable import KINDS, Portable
 from .storage import ABOUT, Groups, read_policy, write_policy
@@ -45,11 +46,17 @@ class Policy:
     alpha: float
     fingerprint: Fingerprint | None = None
     usual: Ranges | None = None  # of the features that it was trained on
+    coding: Treatment | None = None  # its actions' labels; None if they are the numbers from 0
 
     @property
     def features(self) -> list[str]:
         """The columns that a table must have."""
         return self.base.encoder.features
+
+    @property
+    def actions(self) -> list[str]:
+        """The action of each column of probabilities."""
+        return self.coding.labels if self.coding else list(map(str, range(self.base.n_actions)))
 
     def __call__(self, states: pd.DataFrame, previous_action: Ints) -> Floats:
         if (highest := previous_action.max(initial=-1)) >= self.base.n_actions:
@@ -78,13 +85,13 @@ class Policy:
     def predict_proba(
         self, table: Source | Decisions, *, columns: Mapping[str, str] | None = None
     ) -> Floats:
-        """Each action's probability, a row for each of the table's, in the table's order.
+        """The probability of each of `actions`, a row for each of the table's, in its order.
 
         A policy reads each episode's earlier rows, and warns if a stay comes without them. It
         also warns of values and categories that are far from those it was trained on. A row's
         own action and reward play no part, and may be empty in an episode's last row.
         """
-        data, encoder = decisions(table, columns=columns, open_ended=True), self.base.encoder
+        data, encoder = as_trained(table, columns, self.coding), self.base.encoder
         states = data.source.iloc[data.rows]
         probabilities = data.in_table_order(self(states, data.previous_action))
         given = data.source if len(data) == len(data.source) else states
@@ -116,6 +123,13 @@ class Policy:
         """Write the two files that `load_policy` reads, both or neither. Other files stay."""
         _save(self, check_writable(folder, folder=True))
 
+# %% ../../nbs/source/shaping/policy.ipynb #b3849eb6
+def remembering(policy: Policy, data: Decisions) -> Policy:
+    """The policy with what it keeps of its training table: checksums, usual ranges and labels."""
+    return replace(
+        policy, fingerprint=Fingerprint.of(data), usual=usual_ranges(data), coding=data.coding
+    )
+
 # %% ../../nbs/source/shaping/policy.ipynb #2559b961
 #| code-fold: true
 def _save(policy: Policy, folder: Path) -> None:
@@ -133,6 +147,7 @@ def _save(policy: Policy, folder: Path) -> None:
         "encoder": base.encoder,
         "fingerprint": mark and {"columns": mark.columns, "chance": mark.chance},
         "usual": policy.usual,
+        "coding": policy.coding and policy.coding.settings,
     }
     write_policy(folder, about, groups)
 
@@ -153,6 +168,10 @@ def _rebuild(about: dict[str, Any], groups: Groups) -> Policy:
         about["actions"],
         about["floor"],
     )
+    settings = tuple(
+        Setting(s["name"], tuple(s["levels"]), s["ordered"], tuple(s["words"]))
+        for s in about.get("coding") or ()
+    )
     return Policy(
         base,
         Advantages(**groups["advantages"]) if groups["advantages"] else None,
@@ -160,6 +179,7 @@ def _rebuild(about: dict[str, Any], groups: Groups) -> Policy:
         float(about["alpha"]),
         about["fingerprint"] and Fingerprint(**about["fingerprint"], **groups["fingerprint"]),
         about.get("usual"),
+        Treatment(settings) if settings else None,
     )
 
 

@@ -6,17 +6,16 @@ __all__ = ['check_folder', 'publishing', 'provenance']
 # %% ../../nbs/source/study/outputs.ipynb #adc50aad
 import json
 import re
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..core.drafts import clear_drafts, is_quiet
+from ..core.drafts import clear_drafts
 from ..core.experiments import versions
 from ..core.files import PathLike, adding, check_not_input, check_ours, check_writable
 from ..data.table import Decisions
-from ..shaping.storage import FILES, check_policy_folder
+from ..shaping.storage import check_policy_folder
 from .sources import input_hash
 
 # %% ../../nbs/source/study/outputs.ipynb #225edfc7
@@ -41,24 +40,6 @@ _KINDS = {
     "cohort.parquet": (_is_cohort, "a cohort that ventbook wrote"),
 }
 
-
-def _clear_unlocked(out: Path) -> None:
-    """Remove what a killed run of version 0.1.0 left, as far as it is surely ours."""
-    names = "|".join(map(re.escape, [*_KINDS, "policy", *FILES]))
-    ours = re.compile(rf"(\.(draft|old)-[0-9a-f]{{8}}-)?({names})")
-    for left in [*out.glob(".draft-*"), *out.glob(".old-*-policy")]:
-        with suppress(OSError):
-            inside = [path.name for path in left.rglob("*")]
-            named = ours.fullmatch(left.name) or (
-                inside and re.fullmatch(r"\.draft-\w{8}", left.name)
-            )
-            if not (named and is_quiet(left)):
-                continue
-            if left.name.startswith(".old") and not (out / "policy").exists():
-                left.rename(out / "policy")
-            elif all(map(ours.fullmatch, inside)):
-                shutil.rmtree(left) if left.is_dir() else left.unlink()
-
 # %% ../../nbs/source/study/outputs.ipynb #b903cecf
 def check_folder(out: PathLike, names: Sequence[str], source: object = None) -> Path:
     """Fail before any long work if these outputs could not be written, or would destroy something."""
@@ -76,7 +57,6 @@ def check_folder(out: PathLike, names: Sequence[str], source: object = None) -> 
 @contextmanager
 def publishing(out: Path) -> Iterator[Path]:
     """Yield a draft folder. If all goes well, the files written there move into `out`."""
-    _clear_unlocked(out)
     for inner in ("policy", "checkpoints"):
         clear_drafts(out / inner)
     with adding(out) as draft:
