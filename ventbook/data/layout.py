@@ -144,7 +144,7 @@ def text_layout(path: Path, names: Collection[str] = ()) -> TextLayout:
         :200
     ]
     text = "".join(lines)
-    delimiter = _delimiter(text)
+    delimiter = _delimiter("".join(lines[:60]))
     escape = "\\" if delimiter == " " else None
     rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, escapechar=escape))
     row_names = _has_row_names(rows, text, delimiter)

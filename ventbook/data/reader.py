@@ -175,8 +175,8 @@ def _read_text(path: Path, rename: Mapping[str, str]) -> tuple[pd.DataFrame, str
         n for n in seen if n not in text and seen[n] - {*MISSING} and not _has_words(seen[n])
     ]
     table = _parse_text(path, layout, names, text, numeric)
-    unsure = table[numeric].select_dtypes(["object", "string"])
-    if late := [name for name in unsure if _has_words(unsure[name].dropna().unique())]:
+    unsure = table.select_dtypes(["object", "string"]).columns.intersection(numeric)
+    if late := [name for name in unsure if _has_words(table[name].dropna().unique())]:
         # `None` was a word after all.
         table[late] = _parse_text(path, layout, names, late, [], usecols=late)
     table.index += layout.top + 2
@@ -201,7 +201,7 @@ def _parse_text(
         path.open("rb") as file,
         warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning),
     ):
-        return pd.read_csv(
+        chunks = pd.read_csv(
             path,
             compression=None if unpacked(file) is file else "gzip",
             sep=layout.delimiter,
@@ -211,6 +211,7 @@ def _parse_text(
             index_col=False,
             skiprows=layout.top + 1,
             nrows=MAX_ROWS + 1,
+            chunksize=max(2**21 // len(names), 2**14),
             skip_blank_lines=False,
             skipinitialspace=True,
             escapechar=layout.escape,
@@ -220,6 +221,10 @@ def _parse_text(
             encoding=layout.encoding,
             encoding_errors="backslashreplace",
         )
+        parts = [dict(chunk.items()) for chunk in chunks]
+    # Joined a column at a time, the table is never held twice.
+    columns = {name: pd.concat([part.pop(name) for part in parts]) for name in list(parts[0])}
+    return pd.DataFrame(columns, copy=False)
 
 
 def _read_spreadsheet(path: Path, rename: Mapping[str, str]) -> pd.DataFrame:
@@ -242,9 +247,7 @@ def _read_spreadsheet(path: Path, rename: Mapping[str, str]) -> pd.DataFrame:
     table.index += 1
     labels = [name for name in _LABELS if name in table]
     gaps = {name: [""] if name in labels else _GAPS for name in table}
-    table = table.mask(table.isin(gaps)).infer_objects()
-    table[labels] = table[labels].astype("string")
-    return table
+    return table.mask(table.isin(gaps)).astype(dict.fromkeys(labels, "string")).infer_objects()
 
 
 def _read_binary(path: Path, start: bytes, rename: Mapping[str, str]) -> pd.DataFrame | None:
