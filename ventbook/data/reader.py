@@ -147,7 +147,7 @@ def _check_length(path: Path, columns: int) -> None:
     with path.open("rb") as file:
         text = unpacked(file)
         while block := text.read(2**20):
-            lines += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
             expected = lines * size / file.tell()
             if lines > most + 200 or (text.tell() > 2**28 and expected > 1.1 * most):
                 raise InputError(
@@ -207,7 +207,7 @@ def _parse_text(
             sep=layout.delimiter,
             header=None,
             names=names if usecols else [*names, "unnamed:extra"],
-            usecols=usecols and [names.index(name) for name in usecols],
+            usecols=[names.index(name) for name in usecols] if usecols else None,
             index_col=False,
             skiprows=layout.top + 1,
             nrows=MAX_ROWS + 1,

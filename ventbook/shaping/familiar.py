@@ -134,5 +134,5 @@ def recoded(data: Decisions, coding: Treatment) -> Decisions:
                 f"{source} has the action {listed(map(str, new))}, but the policy knows only "
                 f"{listed(setting.labels, 30)}. Spell them alike."
             )
-    numbering = {"action": coding.join(parts), "n_actions": len(coding.labels), "coding": coding}
-    return replace(data, behavior=None, policy=None, **numbering)
+    action, count = coding.join(parts), len(coding.labels)
+    return replace(data, action=action, n_actions=count, coding=coding, behavior=None, policy=None)

@@ -177,7 +177,7 @@ def _rebuild(about: dict[str, Any], groups: Groups) -> Policy:
         Advantages(**groups["advantages"]) if groups["advantages"] else None,
         about["divergence"],
         float(about["alpha"]),
-        about["fingerprint"] and Fingerprint(**about["fingerprint"], **groups["fingerprint"]),
+        about["fingerprint"] and Fingerprint(**(about["fingerprint"] | groups["fingerprint"])),
         about.get("usual"),
         Treatment(settings) if settings else None,
     )

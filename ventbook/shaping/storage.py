@@ -30,7 +30,7 @@ def _checksum(about: Mapping[str, Any]) -> str:
 
 
 def _is_about(path: Path) -> bool:
-    return {"format", "encoder", "sha256"} <= json.loads(path.read_bytes()).keys()
+    return {"format", "encoder", "sha256"} <= set(json.loads(path.read_bytes()))
 
 
 def _is_weights(path: Path) -> bool:

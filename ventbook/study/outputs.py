@@ -24,7 +24,7 @@ def _is_page(path: Path) -> bool:
 
 
 def _is_results(path: Path) -> bool:
-    return {"format", "versions", "input_hash", "audit"} <= json.loads(path.read_bytes()).keys()
+    return {"format", "versions", "input_hash", "audit"} <= set(json.loads(path.read_bytes()))
 
 
 def _is_cohort(path: Path) -> bool:
