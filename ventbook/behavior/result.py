@@ -19,5 +19,5 @@ class BehaviorResult(Comparison):
     """A comparison of classifiers, and the check of the selected one's cross-fitted weights."""
 
     check: WeightCheck
-    treatment: str = "Action"  # its name, with any unit
+    treatment: str = "action"  # its name, with any unit
     actions: pd.DataFrame | None = None  # each action's label, decisions and patients

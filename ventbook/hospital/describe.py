@@ -74,19 +74,22 @@ def _first_values(data: Decisions) -> tuple[pd.DataFrame, list[str], dict[str, B
     states = states.astype(float).replace([np.inf, -np.inf], np.nan)
     first = states.groupby(data.episode).first()
     first.insert(0, "decisions per episode", data.lengths)
-    total = data.per_episode(data.reward)
-    groups = {"All": np.ones(len(total), dtype=bool)}
-    if np.isin(total, [-100, 100]).all():
-        groups |= {"Survived": total > 0, "Died": total < 0}
+    total, groups = data.per_episode(data.reward), {"All": np.ones(data.n_episodes, dtype=bool)}
+    if (named := data.outcome) and named.event and data.followed.all():
+        groups |= {f"With {named.event}": total != 0, "Without": total == 0}
+    elif not named and np.isin(total, [-100, 100]).all():
+        ventilated = "meta_driving_pressure" in data.source
+        good, bad = ("Survived", "Died") if ventilated else ("Reward 100", "Reward -100")
+        groups |= {good: total > 0, bad: total < 0}
     return first, [name for name in states if states[name].dropna().isin([0, 1]).all()], groups
 
 
 def table_one(table: pd.DataFrame | Decisions) -> pd.DataFrame:
     """Each numeric feature's first known value per episode: median [quartiles], or count (%).
 
-    Episodes are also split into survived and died, if each one's rewards sum to +100 or -100.
+    Episodes are also split by a binary outcome, or if each one's rewards sum to +100 or -100.
     """
-    first, flags, groups = _first_values(decisions(table))
+    first, flags, groups = _first_values(data := decisions(table))
     rows = [
         {
             "Feature": "episodes",
@@ -94,7 +97,7 @@ def table_one(table: pd.DataFrame | Decisions) -> pd.DataFrame:
             "Missing": 0,
         }
     ]
-    units = _units()
+    units = _units() if "meta_driving_pressure" in data.source else {}  # or a name proves nothing
     for name in first:
         values = first[name]
         cells = {group: _summary(values[among], name in flags) for group, among in groups.items()}
@@ -127,7 +130,7 @@ def plot_missingness(account: Mapping[str, Any], ax: "Axes | None" = None) -> "A
 
 # %% ../../nbs/1_data/23_describe.ipynb #1ca6026d
 def action_counts(table: pd.DataFrame | Decisions) -> pd.DataFrame:
-    """How often each action was taken, with its pressures if the table's account has the bins."""
+    """How often each action was taken and to how many patients, with its label."""
     data = decisions(table)
     counts = np.bincount(data.action, minlength=data.n_actions)
     frame = pd.DataFrame({"Action": range(data.n_actions), "Decisions": counts})
@@ -136,7 +139,7 @@ def action_counts(table: pd.DataFrame | Decisions) -> pd.DataFrame:
         bins = [*(f"≤ {edge:g}" for edge in edges), f"> {edges[-1]:g}"]
         frame.insert(1, "Driving pressure (cmH2O)", bins)
     patients = pd.Series(data.patient[data.episode]).groupby(data.action).nunique()
-    frame["Label"] = frame.get("Driving pressure (cmH2O)", frame["Action"].astype(str))
+    frame["Label"] = data.treatment.labels
     frame["Share (%)"] = 100 * counts / counts.sum()
     return frame.assign(Patients=patients.reindex(frame.index, fill_value=0))
 

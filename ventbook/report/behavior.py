@@ -17,6 +17,7 @@ from ..core.style import POLICY, TRUTH
 from .counts import safe_actions
 from .mask import enough, shown
 from .page import Block, Page, Section, Table, picture, render_page
+from .terms import titled
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -56,7 +57,7 @@ def _calibration(result: BehaviorResult) -> list[Block]:
         return ["Too few patients had each action for its calibration to be shown."]
     levels = levels.loc[listed.index]
     columns = {
-        result.treatment: listed["Label"],
+        titled(result.treatment): listed["Label"],
         "Chosen (% of decisions)": shown(100 * levels["observed"], False, "{:.1f}"),
         "Predicted (%)": shown(100 * levels["predicted"], False, "{:.1f}"),
         "Intercept": levels["intercept"].round(2) + 0,
@@ -75,7 +76,7 @@ def _calibration(result: BehaviorResult) -> list[Block]:
     curves = enough(of_selected(result.curves, ["previous_action"]), "count")
     for action, label in listed.nlargest(5, "Decisions").sort_index()["Label"].items():
         if len(own := curves[curves["action"] == action]):
-            name = f"{result.treatment}: {label}"
+            name = f"{titled(result.treatment)}: {label}"
             caption = (
                 f"{name}. A calibrated model follows the diagonal. Bands cover the middle 90% of "
                 "the splits, and points that rest on fewer than 11 decisions are left out."

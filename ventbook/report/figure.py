@@ -31,7 +31,7 @@ _MAKER = "ventbook figure"
 def _look() -> AbstractContextManager[None]:
     import matplotlib
 
-    own = {
+    own: dict[Any, Any] = {
         "font.size": _POINTS,
         "legend.fontsize": _POINTS,
         "axes.formatter.useoffset": False,

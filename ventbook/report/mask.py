@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.sparse.csgraph import dijkstra
 
 from ventbook.data.table import Bools, Floats
 
@@ -35,6 +34,8 @@ def _cover(line: Floats, hide: Bools) -> None:
 
 def _loop(counts: Floats, hide: Bools, row: int, column: int) -> list[tuple[int, int]]:
     """The cheapest loop through a cell. Going from a row to a column adds 1, and back takes 1."""
+    from scipy.sparse.csgraph import dijkstra
+
     rows, columns = counts.shape
     cost = np.where(hide, 1e-6, np.where(counts > 0, np.log(2 + counts), 1e3))
     cost[row, column] = 0  # no edge
@@ -63,13 +64,13 @@ def hidden(counts: ArrayLike, small: ArrayLike | None = None) -> Bools:
     if table.ndim == 1 or 1 in table.shape:
         flat = hide.flatten()
         _cover(table.ravel(), flat)
-        return flat.reshape(table.shape)
+        return np.asarray(flat.reshape(table.shape))
     safe = np.zeros_like(hide)
     while True:
         for line, part in (*zip(table, hide, strict=True), *zip(table.T, hide.T, strict=True)):
             _cover(line, part)
         if not (hide & ~safe).any():
-            return hide
+            return np.asarray(hide)
         for row, column in np.argwhere(hide & ~safe):
             if not safe[row, column]:
                 for cell in (row, column), *_loop(table, hide, row, column):
@@ -96,7 +97,7 @@ _WHO = (
     r"|target|survivor|outcome)(?:\(s\)|s\b|\b)|dose\(s\)|diagnoses|people)(?!-)"
 )
 _NOT_A_COUNT = re.compile(
-    r"(?:\b(?:at least|at most|than|under|over|every|per|first|last|next|within|up to|\d to|\d in"
+    r"(?:\b(?:at least|at most|than|under|over|every|per|first|last|next|within|up to|\d to"
     r"|treat|treating|action|step|day|equivalent of|worth|effective|(?:size|ESS)(?::| is| of| was)?)"
     r"(?: about)? |[<>≤≥=] ?)$",
     re.IGNORECASE,
@@ -162,7 +163,9 @@ def masked(text: str, totals: Mapping[str, Any] | None = None) -> str:
         tiny = m["total"] and _vague(_number(m["total"]), None)
         if tiny:
             words, of = words and "some", f" of {tiny} "
-        if not words or _NOT_A_COUNT.search(m.string[max(m.start("n") - 30, 0) : m.start("n")]):
+        before = m.string[max(m.start("n") - 30, 0) : m.start("n")]
+        rate = not m["total"] and re.search(r"\d in $", before)  # "1 in 8 patients"
+        if not words or rate or _NOT_A_COUNT.search(before):
             return m[0].replace(m["of"], of)
         lead = "there are " * m["lead"].lower().startswith("there")
         verb = _PLURAL.get(m["verb"], "")

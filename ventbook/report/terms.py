@@ -85,6 +85,11 @@ GLOSSARY = {
 }
 
 
+def titled(name: str) -> str:
+    """A name to head a column or open a sentence. Only its first letter changes."""
+    return name[:1].upper() + name[1:]
+
+
 def terms_in(text: str) -> dict[str, str]:
     """The glossary's entries for a text, each under the first spelling that it uses."""
     found = {}

@@ -84,5 +84,6 @@ def compare_behavior(
     return BehaviorResult(
         **vars(replace(found, warnings=source_warnings(data) + found.warnings + check.problems)),
         check=check,
+        treatment=data.treatment.name,
         actions=action_counts(data),
     )
