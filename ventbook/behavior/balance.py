@@ -71,7 +71,11 @@ def check_weights(data: Decisions) -> WeightCheck:
     steps["patients"] = pd.Series(data.patient[data.episode]).groupby(data.step).nunique()
 
     encoder = Encoder.fit(data)
-    x = pd.DataFrame(encoder(data), columns=encoder.names)
+    labels = {
+        f"previous action {k}": f"previous action {label}"
+        for k, label in enumerate(data.treatment.labels)
+    }
+    x = pd.DataFrame(encoder(data), columns=encoder.names).rename(columns=labels)
     graded = x.loc[:, x.nunique() > 2]
     x = pd.concat(
         [x, (graded < -1).add_suffix(", low"), (graded > 1).add_suffix(", high")], axis=1

@@ -27,6 +27,7 @@ from ventbook.cli.console import (
     table_options,
     write_page,
 )
+from .roles import Better, Outcome
 
 # %% ../../nbs/source/cli/behavior.ipynb #d070a88d
 def behavior(
@@ -39,6 +40,8 @@ def behavior(
     select: Select = "log_loss",
     recalibrate: Annotated[str, typer.Option(help="none, temperature or isotonic.")] = "none",
     patients: Patients = None,
+    outcome: Outcome = None,
+    better: Better = None,
     col: Col = None,
     features: Features = None,
     drop: Drop = None,
@@ -61,6 +64,8 @@ def behavior(
             select=select,
             recalibrate=recalibrate,
             patients=patients,
+            outcome=outcome,
+            better=better,
             progress=progress,
             **table_options(col, features, drop),
         )

@@ -15,7 +15,6 @@ from ventbook.cli.console import (
     Features,
     FigureFormat,
     Figures,
-    Gamma,
     Json,
     OptionalSource,
     Patients,
@@ -28,6 +27,7 @@ from ventbook.cli.console import (
     table_options,
     write_page,
 )
+from .roles import Better, Discount, Outcome
 
 # %% ../../nbs/source/cli/shape.ipynb #ba7afcc7
 def shape(
@@ -58,7 +58,9 @@ def shape(
     ] = None,
     device: Annotated[str, typer.Option(help="Where a sweep trains: auto, cpu or cuda.")] = "auto",
     preset: Preset = "quick",
-    gamma: Gamma = 0.99,
+    outcome: Outcome = None,
+    better: Better = None,
+    gamma: Discount = None,
     behavior_model: Annotated[
         str, typer.Option(help="auto, logistic, xgboost, forest or mlp.")
     ] = "auto",
@@ -83,6 +85,8 @@ def shape(
             out,
             seed,
             preset=preset,
+            outcome=outcome,
+            better=better,
             gamma=gamma,
             min_ess=min_ess,
             divergence=divergence,

@@ -16,7 +16,6 @@ from ventbook.cli.console import (
     Features,
     FigureFormat,
     Figures,
-    Gamma,
     Json,
     OptionalSource,
     Patients,
@@ -28,6 +27,7 @@ from ventbook.cli.console import (
     table_options,
     write_page,
 )
+from .roles import Better, Discount, Outcome
 
 # %% ../../nbs/source/cli/study.ipynb #987b03cf
 def study(
@@ -37,7 +37,9 @@ def study(
     ],
     source: OptionalSource = None,
     preset: Preset = "quick",
-    gamma: Gamma = 0.99,
+    outcome: Outcome = None,
+    better: Better = None,
+    gamma: Discount = None,
     scheduler: Annotated[
         str | None,
         typer.Option(
@@ -72,6 +74,8 @@ def study(
             out,
             seed,
             preset=preset,
+            outcome=outcome,
+            better=better,
             gamma=gamma,
             scheduler=scheduler,
             progress=progress,

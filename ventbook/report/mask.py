@@ -172,7 +172,7 @@ def masked(text: str, totals: Mapping[str, Any] | None = None) -> str:
         return _in_place(m, f"{lead}{words}{of}{m['kind']}{_plural(m['who'])}{verb}")
 
     def percent(m: re.Match[str]) -> str:
-        if not (total := total_of(m["who"])):
+        if not (total := total_of(m["who"])) or _NOT_A_COUNT.search(m.string[: m.start()][-30:]):
             return m[0]
         share, half = float(m["share"]), 0.5 * 10 ** -len(m["places"] or "")
         for part, stand_in in (share, 1), (100 - share, total - 1):

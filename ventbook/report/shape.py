@@ -3,35 +3,95 @@
 # %% auto #0
 __all__ = ['shape_sections']
 
-# %% ../../nbs/source/report/shape.ipynb #0efdcb95
-from typing import TYPE_CHECKING
+# %% ../../nbs/source/report/shape.ipynb #13cb470f
+from collections.abc import Sequence
+from dataclasses import replace
 
-from .page import Block, Section, Table
+import pandas as pd
+
+from .audit import _for_page, audit_sections
+from .mask import shown
+from .nudge import both_answers
+from .page import Block, Page, Section, Table, render_page
 from ..shaping.result import Shaped
+from ..verdict.result import Audit
 
-if TYPE_CHECKING:
-    pass
+# %% ../../nbs/source/report/shape.ipynb #55269ff5
+def return_in_words(audit: Audit) -> str:
+    """The unit of the figures that a learner works with."""
+    gamma, effect = audit.settings["gamma"], audit.outcome
+    what = "the sum of an episode's rewards"
+    if effect and audit.settings.get("direct"):
+        what = "minus " * (effect.better != "higher") + f"the {effect.measure}"
+        what += ", as a share of 1" * effect.binary
+    elif gamma != 1 and audit.decisions > audit.episodes:
+        what += f", discounted by {gamma:g} a step"
+    return f"The return is {what}, so higher is better."
 
-# %% ../../nbs/source/report/shape.ipynb #77f169f7
+
+def _learning(result: Shaped) -> Section:
+    settings = result.audit.settings
+    blocks: list[Block] = [
+        "The policy was learned from these same patients. So that it is not judged on those it "
+        f"learned from, they were split into {settings.get('folds', 'several')} groups, and each group was judged "
+        "under a policy learned from the others. This page describes those policies together. The "
+        "saved policy was learned in the same way from everyone, and should be audited on new patients."
+    ]
+    if result.audit.nudge:
+        blocks.append(
+            "The shaped policy is held near usual care by a penalty, so that the records can judge "
+            "it. The unconstrained policy is the same learner without the penalty."
+        )
+    return Section("How the policy was learned", [*blocks, result.notes])
+
+
+def _candidates(result: Shaped) -> list[Section]:
+    if (found := result.candidates).empty:
+        return []
+    # The closed form finds its alpha anew on everyone, so its candidates go by the ESS that they keep.
+    penalties = {}
+    if "divergence" in found:
+        penalties = {"Penalty": found["divergence"], "Alpha": found["alpha"].map("{:.3g}".format)}
+    columns = {
+        "ESS (% of episodes)" if penalties else "ESS aimed at (% of episodes)": shown(
+            100 * found["ess_share"], False
+        ),
+        "Estimated gain (return)": found["gain"],
+        "Less its margin (return)": found["merit"],
+        "Chosen": found["chosen"],
+    }
+    caption = (
+        "The candidates for the saved policy, on a quarter of the patients. These figures made the "
+        "choice and flatter it, so do not quote them."
+    )
+    blocks: list[Block] = [
+        return_in_words(result.audit),
+        Table(pd.DataFrame(penalties | columns), caption),
+    ]
+    return [Section("Statistics: the candidates", blocks)]
+
+# %% ../../nbs/source/report/shape.ipynb #ecd4ded3
 def shape_sections(result: Shaped) -> list[Section]:
     """The report's sections on how the policy was made. The audit has its own."""
-    blocks: list[Block] = [result.notes]
-    if len(result.candidates):
-        titles = {
-            "divergence": "Penalty",
-            "ess_share": "Share of sample kept",
-            "alpha": "Alpha",
-            "gain": "Estimated gain",
-            "merit": "Gain less its margin",
-            "chosen": "Chosen",
-        }
-        caption = (
-            "The candidates. These figures made the choice, so only the audit's may be quoted."
-        )
-        blocks.append(Table(result.candidates.rename(columns=titles), caption))
-    sections = [Section("The shaped policy", blocks)]
+    sections = [_learning(result), *_candidates(result)]
     if result.sweep:
         from ventbook.report.sweep import sweep_section
 
-        sections.append(sweep_section(result.sweep))
+        sweep = sweep_section(result.sweep)
+        sections.append(replace(sweep, blocks=[return_in_words(result.audit), *sweep.blocks]))
     return sections
+
+# %% ../../nbs/source/report/shape.ipynb #801ee76c
+def learned_page(
+    title: str, result: Shaped, clinical: Sequence[Section] = (), technical: Sequence[Section] = ()
+) -> Page:
+    """The audit's sections and the learner's, with any others for each of the two readers."""
+    audit, (learning, *choosing) = _for_page(result.audit), shape_sections(result)
+    sections = audit_sections(result.audit)
+    for before, more in ("For your paper", clinical), ("What the policy does", [learning]):
+        place = [section.title for section in sections].index(before)
+        sections[place:place] = more
+    sections += [*choosing, *technical]
+    return render_page(
+        title, audit.headline, sections, audit.verdict, both_answers(audit), vars(audit)
+    )

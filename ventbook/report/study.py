@@ -4,6 +4,7 @@
 __all__ = ['study_page']
 
 # %% ../../nbs/source/report/study.ipynb #99638bc6
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,17 +13,15 @@ import pandas as pd
 from ..behavior.result import BehaviorResult
 from ..data.table import Decisions
 from ..qlearning.models import plot_best_so_far, plot_spread
-from .audit import audit_sections
 from .behavior import behavior_section
 from .cohort import cohort_sections
 from .mask import few
-from .nudge import both_answers
-from .page import Block, Page, Section, picture, render_page
-from .shape import shape_sections
+from .page import Block, Page, Section, picture
+from .shape import learned_page, return_in_words
 from ..shaping.result import Shaped
 
 # %% ../../nbs/source/report/study.ipynb #b408b7ee
-def _q_learning_section(runs: pd.DataFrame) -> Section:
+def _q_learning_section(runs: pd.DataFrame, unit: str) -> Section:
     title = "What the usual recipe would have claimed"
     opening = f"We built {len(runs)} policies by k-means and Q-learning, as many papers do, and scored each by WIS on a fifth of the patients."
     if runs["test"].isna().all():
@@ -34,7 +33,7 @@ def _q_learning_section(runs: pd.DataFrame) -> Section:
     truth = f" Its true mean return is {best['truth']:.3g}." if np.isfinite(best["truth"]) else ""
     spread = {"clinicians": "Clinicians", "test": "Learned, by WIS", "truth": "Learned, truth"}
     blocks: list[Block] = [
-        f"{opening} {claim}{truth} The verdict above is not about these policies.",
+        f"{opening} {claim}{truth} The verdict above is not about these policies. {unit}",
         picture(
             partial(plot_best_so_far, runs),
             "The best estimate can only rise as more policies are tried.",
@@ -55,15 +54,15 @@ def study_page(
     data: Decisions, q_learning: pd.DataFrame, behavior: BehaviorResult, shaped: Shaped
 ) -> Page:
     """The whole study as a self-contained HTML page."""
-    verdict, nudge, *evidence = audit_sections(shaped.audit)
-    sections = [verdict, nudge, *shape_sections(shaped), *cohort_sections(data), *evidence]
-    sections += [behavior_section(behavior), _q_learning_section(q_learning)]
+    cohort = cohort_sections(data, choices=not shaped.audit.actions)
+    details = [
+        replace(s, title=f"Statistics: {s.title[0].lower()}{s.title[1:]}")
+        for s in (
+            behavior_section(behavior),
+            _q_learning_section(q_learning, return_in_words(shaped.audit)),
+            *cohort[2:],
+        )
+    ]
     origin = " of simulated patients" if shaped.truth else ""
-    return render_page(
-        f"A study{origin}: can a learned policy be evaluated?",
-        shaped.audit.headline,
-        sections,
-        shaped.audit.verdict,
-        both_answers(shaped.audit),
-        vars(shaped.audit),
-    )
+    title = f"A study{origin}: a learned policy for {data.treatment.name}"
+    return learned_page(title, shaped, cohort[:2], details)

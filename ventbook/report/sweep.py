@@ -19,11 +19,11 @@ from ventbook.shaping.judging import (
 _TITLES = {
     "divergence": "Penalty",
     "alpha": "Alpha",
-    "train_share": "ESS share, train",
-    "test_share": "ESS share, test",
-    "train_wis": "Advantage, train",
-    "test_wis": "Advantage, test",
-    "truth": "True advantage",
+    "train_share": "Training ESS (% of episodes)",
+    "test_share": "Test ESS (% of episodes)",
+    "train_wis": "Training advantage (return)",
+    "test_wis": "Test advantage (return)",
+    "truth": "True advantage (return)",
     "diverged": "Runs that diverged",
 }
 
@@ -34,22 +34,26 @@ def _charts(runs: pd.DataFrame, name: str) -> list[Block]:
             partial(plot_sweep_advantage, runs, name, "test"),
             f"The WIS advantage of each run with the {name} penalty, on its test patients.",
             "Box plots of the advantage for each alpha.",
+            name=f"sweep {name} advantage",
         ),
         picture(
             partial(plot_sweep_ess, runs, name),
             f"How much of the sample the {name} penalty keeps.",
             "Effective sample size by alpha, on training and test patients.",
+            name=f"sweep {name} ESS",
         ),
     ]
 
 
 def sweep_section(sweep: Sweep) -> Section:
     """The table and figures of a sweep."""
-    caption = (
-        "Means over folds and random starts. The best row is partly luck, so quote only the audit."
-    )
-    blocks: list[Block] = [Table(sweep.summary().rename(columns=_TITLES), caption)]
+    caption = "Means over folds and random starts, with advantages by WIS. The best row is partly luck, so do not quote it."
+    means = sweep.summary()
+    means["alpha"] = means["alpha"].map("{:.3g}".format)
+    shares = means.filter(like="_share")
+    means[shares.columns] = (100 * shares).round()
+    blocks: list[Block] = [Table(means.rename(columns=_TITLES), caption)]
     tested = sweep.runs.dropna(subset=["test_wis"] if "test_wis" in sweep.runs else [])
     for name in tested.loc[~tested["diverged"] & (tested["alpha"] > 0), "divergence"].unique():
         blocks += _charts(tested, name)
-    return Section("The actor-critic sweep", blocks)
+    return Section("Statistics: the actor-critic sweep", blocks)

@@ -22,19 +22,18 @@ from ..data.leaks import refuse_next_row
 from ..data.reader import Source
 from ..data.splits import folds
 from ..data.table import GAMMA, Decisions
-from ..report.audit import audit_sections
-from ..report.nudge import both_answers
-from ..report.page import Page, render_page
-from ..report.shape import shape_sections
+from ..report.page import Page
+from ..report.shape import learned_page
 from ..shaping.closed_form import CLOSED_FORMS
 from ..shaping.first_sweeps import first_inputs, is_first_format
 from ..shaping.overlap import Fingerprint
 from ..shaping.result import Shaped
-from ..shaping.selection import clinicians_of, held_out_audit, learn_in_folds
+from ..shaping.selection import Learned, clinicians_of, held_out_audit, learn_in_folds
 from ..simulation.simulator import Simulator
 from .behavior import PRESETS
 from .outputs import check_folder, provenance, publishing
 from .sources import load_source, source_warnings
+from ..verdict.question import default_gamma
 from ..verdict.result import Audit
 
 if TYPE_CHECKING:
@@ -47,16 +46,7 @@ _OUTPUTS = ("results.json", "report.html", "policy")
 
 def shape_page(result: Shaped) -> Page:
     """A shaped policy and its audit as a self-contained HTML report."""
-    verdict, nudge, *details = audit_sections(result.audit)
-    sections = [verdict, nudge, *shape_sections(result), *details]
-    return render_page(
-        "A shaped policy",
-        result.audit.headline,
-        sections,
-        result.audit.verdict,
-        both_answers(result.audit),
-        vars(result.audit),
-    )
+    return learned_page("A policy learned from the records", result)
 
 
 def _publish(result: Shaped, out: PathLike) -> None:
@@ -79,9 +69,36 @@ def _check_options(settings: dict[str, Any], seed: int) -> None:
     check_choice("behavior_model", settings["behavior_model"], ("auto", *CLASSIFIERS))
     check_choice("select", settings["select"], METRICS)
     check_number("seed", seed, 0, 2**31 - 1, whole=True)
-    check_number("gamma", settings["gamma"], 0, 1)
+    if settings["gamma"] is not None:
+        check_number("gamma", settings["gamma"], 0, 1)
     if settings["min_ess"] is not None:
         check_number("min_ess, a share of the episodes,", settings["min_ess"], 0.001, 1)
+
+
+def _learnable(
+    source: Source | Decisions | None, outcome: str | None, better: Any, **reading: Any
+) -> Decisions:
+    """The source's decisions, if they are of a kind from which a policy can be learned."""
+    if outcome is not None and source is None:
+        raise InputError("An outcome is a column of your own table. Name the table too.")
+    data = load_source(source, outcome=outcome, better=better, **reading)
+    name = data.source.attrs.get("source", "The table")
+    if lost := int((~data.followed).sum()):
+        raise InputError(
+            f"{name}: the outcome is unknown in {lost:,} of {data.n_episodes:,} episodes, and a policy "
+            "can be learned only from known outcomes. Fill them in, or learn without those episodes "
+            "and then run `ventbook audit --policy` on other patients: it allows for unknown outcomes."
+        )
+    if data.joint:
+        raise InputError(
+            f"{name}: the action is several settings ({data.treatment.name}), and a policy can be "
+            "learned for only one. Make one the action, with --col action=NAME (in Python, columns=)."
+        )
+    if data.dose is not None:
+        raise InputError(
+            f"{name}: a policy cannot be learned for a continuous dose. Cut it into bins."
+        )
+    return data
 
 
 def _check_data(data: Decisions) -> None:
@@ -97,9 +114,28 @@ def _with_warnings(audit: Audit, data: Decisions, min_ess: float | None) -> Audi
     warnings, kept = audit.warnings + source_warnings(data), audit.ess / audit.episodes
     if min_ess is not None and kept < min_ess:
         warnings.append(
-            f"The held-out ESS is {kept:.1%} of the episodes, short of the {min_ess:.1%} asked for."
+            f"The held-out ESS is {audit.ess:,.0f} of {audit.episodes:,} episodes, short of the {min_ess:.1%} asked for."
         )
     return replace(audit, warnings=warnings)
+
+
+def _with_learning(audit: Audit, final: Learned, min_ess: float | None) -> Audit:
+    """The audit, with what its methods paragraph says of the learning."""
+    method = (
+        "shifting a model of the clinicians' choices toward the actions with higher estimated "
+        f"advantages, under a {final.policy.divergence} penalty"
+    )
+    method += f" set to keep an effective sample of {100 * min_ess:.3g}%" if min_ess else ""
+    choice = "(strengths of the penalty) by its estimated gain less a margin for error"
+    if final.policy.advantages is None:
+        method = "training actor-critic networks with penalties for departing from the clinicians"
+        choice = "by the lower end of its interval (or, if none was reliable, by its effective sample size)"
+    learning = {
+        "method": method,
+        "candidates": max(len(final.candidates), 1),
+        "choice": f"{choice}, on a quarter of the training patients kept aside",
+    }
+    return replace(audit, settings=audit.settings | {"learning": learning})
 
 # %% ../../nbs/source/study/shape.ipynb #1e30a0f4
 def shape(
@@ -108,7 +144,9 @@ def shape(
     seed: int = 0,
     *,
     preset: str = "quick",
-    gamma: float = GAMMA,
+    outcome: str | None = None,
+    better: Any = None,
+    gamma: float | None = None,
     min_ess: float | None = None,
     method: str = "closed-form",
     divergence: str = "chi-square",
@@ -132,8 +170,13 @@ def shape(
         A MIMIC-IV folder, a CLIF folder or a decision table. By default, the simulator.
     out
         A folder for `results.json`, `report.html` and `policy/`. By default nothing is written.
-    seed, gamma
-        The same seed gives the same results. Gamma is the discount per step.
+    seed
+        The same seed gives the same results.
+    outcome, better
+        A column to use in place of `reward`, and "higher", "lower" or its good label, as in
+        `audit`. It must be known for every episode.
+    gamma
+        The discount per step: by default 0.99, or 1 with an `outcome`.
     preset
         "full" adds the paper's sweep at the paper's size: days on a CPU, so use a GPU or a cluster.
     min_ess
@@ -183,13 +226,18 @@ def shape(
             penalties = (
                 [sweep] if isinstance(sweep, str) or not isinstance(sweep, Sequence) else sweep
             )
-            plan = SweepPlan(penalties, training or preset, gamma, seed, choosing=choosing)
-            settings["sweep"] = plan.to_dict()
+            plan = SweepPlan(penalties, training or preset, GAMMA, seed, choosing=choosing)
             if checkpoints is not None:
                 check_writable(checkpoints, folder=True)
             pool = connections.enter_context(workers(scheduler, device))
 
-        given = load_source(source, seed=seed, progress=progress, **reading)
+        given = _learnable(source, outcome, better, seed=seed, progress=progress, **reading)
+        gamma = options["gamma"] = settings["gamma"] = default_gamma(given, gamma)
+        if given.outcome:
+            settings |= {"outcome": given.outcome.name, "better": given.outcome.better}
+        if plan:
+            plan.settings = replace(plan.settings, gamma=gamma)
+            settings["sweep"] = plan.to_dict()
         simulator = simulator or (Simulator() if source is None else None)
         data = replace(given, behavior=None, behavior_prob=None) if simulator else given
         _check_data(data)
@@ -225,7 +273,7 @@ def shape(
     policy = replace(learned[-1].policy, fingerprint=Fingerprint.of(data))
     truth = simulator.truth(policy, patients=5000, gamma=gamma) if simulator else None
     result = Shaped(
-        _with_warnings(audit, data, min_ess),
+        _with_learning(_with_warnings(audit, data, min_ess), learned[-1], min_ess),
         policy,
         learned[-1].candidates,
         truth,

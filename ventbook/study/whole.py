@@ -17,7 +17,7 @@ from ..core.progress import Progress, silent
 from ..data.features import Encoder
 from ..data.leaks import refuse_next_row
 from ..data.reader import Source, write_table
-from ..data.table import GAMMA, Decisions
+from ..data.table import Decisions
 from ..qlearning.models import many_models
 from ..report.page import Page
 from ..report.study import study_page
@@ -27,8 +27,9 @@ from ..simulation.clinicians import Rule
 from ..simulation.simulator import Simulator
 from .behavior import PRESETS, compare_behavior
 from .outputs import check_folder, publishing
-from .shape import shape
-from .sources import fill_from_training, load_source
+from .shape import _learnable, shape
+from .sources import fill_from_training
+from ..verdict.question import default_gamma
 from ..verdict.result import Audit
 
 # %% ../../nbs/source/study/whole.ipynb #5538a5ef
@@ -97,7 +98,9 @@ def study(
     seed: int = 0,
     *,
     preset: str = "quick",
-    gamma: float = GAMMA,
+    outcome: str | None = None,
+    better: Any = None,
+    gamma: float | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
     **reading: Any,
@@ -117,17 +120,22 @@ def study(
         "quick", or "full" for the paper's settings, whose sweep takes days on a CPU.
     scheduler
         The address of a Dask scheduler, over which to spread that sweep.
+    outcome, better
+        A column to use in place of `reward`, and "higher", "lower" or its good label, as in
+        `audit`. It must be known for every episode.
     gamma
-        The discount per step.
+        The discount per step: by default 0.99, or 1 with an `outcome`.
     reading
         `columns`, `features` and `drop` for a table; `items` and `rules` for a hospital
         folder; `patients` for the simulator.
     """
     check_choice("preset", preset, PRESETS)
     check_number("seed", seed, 0, 2**31 - 1, whole=True)
-    check_number("gamma", gamma, 0, 1)
+    if gamma is not None:
+        check_number("gamma", gamma, 0, 1)
     checkpoints = None if out is None else check_folder(out, _OUTPUTS, source) / "checkpoints"
-    data = load_source(source, seed=seed, progress=progress, **reading)
+    data = _learnable(source, outcome, better, seed=seed, progress=progress, **reading)
+    gamma = default_gamma(data, gamma)
     if data.n_patients < 3:
         raise InputError(
             f"The cohort has {data.n_patients} patient(s). A study needs at least 3 to split, and thousands to conclude."
