@@ -88,6 +88,7 @@ def plot_mean_weight(
     )
     ax.axhline(1, color=TRUTH, linestyle="--", linewidth=1)
     ax.set(xlabel="Decisions so far", ylabel="Mean weight")
+    ax.locator_params(axis="x", integer=True)
     return ax
 
 
@@ -96,4 +97,5 @@ def plot_ess(steps: pd.DataFrame, ax: "Axes | None" = None, label: str | None = 
     ax = axes(ax)
     ax.plot(steps["step"] + 1, steps["ess"].clip(lower=0.5), marker=".", label=label)
     ax.set(xlabel="Decisions so far", ylabel="Effective episodes", yscale="log")
+    ax.locator_params(axis="x", integer=True)
     return ax

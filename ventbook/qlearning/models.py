@@ -101,6 +101,7 @@ def plot_best_so_far(runs: pd.DataFrame, ax: "Axes | None" = None) -> "Axes":
         )
     ax.axhline(runs["clinicians"].mean(), color=CLINICIANS, linestyle=":", label="Clinicians")
     ax.set(xlabel="Models built", ylabel="Value (return)")
+    ax.locator_params(axis="x", integer=True)
     ax.legend()
     return ax
 

@@ -78,7 +78,8 @@ def _layout(rows: list[list[str]]) -> str:
     """Where a table cannot fit however its cells wrap, each row becomes a block of its own."""
     letters = [min(max(map(_longest, column)), _LONG_WORD) for column in zip(*rows, strict=True)]
     pixels = sum(8 * count + 10 for count in letters)
-    return "stacked" if pixels > 640 else "wide" if pixels > 366 else ""
+    prose = len(letters) > 2 and any(len(cell) > 80 for row in rows for cell in row)
+    return "stacked" if pixels > 640 else "wide" if pixels > 366 or prose else ""
 
 # %% ../../nbs/source/report/page.ipynb #e3a46bed
 def render_page(

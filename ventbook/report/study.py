@@ -13,27 +13,41 @@ import pandas as pd
 from ..behavior.result import BehaviorResult
 from ..data.table import Decisions
 from ..qlearning.models import plot_best_so_far, plot_spread
+from .audit import _for_page
 from .behavior import behavior_section
 from .cohort import cohort_sections
+from .findings import RareEffect
+from .forest import Ruler
 from .mask import few
 from .page import Block, Page, Section, picture
 from .shape import learned_page, return_in_words
 from ..shaping.result import Shaped
+from ..verdict.result import Audit
 
 # %% ../../nbs/source/report/study.ipynb #b408b7ee
-def _q_learning_section(runs: pd.DataFrame, unit: str) -> Section:
-    title = "What the usual recipe would have claimed"
+def _q_learning_section(runs: pd.DataFrame, audit: Audit) -> Section:
+    title = "Statistics: what the usual recipe would have claimed"
     opening = f"We built {len(runs)} policies by k-means and Q-learning, as many papers do, and scored each by WIS on a fifth of the patients."
     if runs["test"].isna().all():
-        return Section(title, [f"{opening} None of them matched a single test stay."])
-    if few(runs["episodes"]).any():
-        return Section(title, [f"{opening} Those are too few patients for the scores to be shown."])
+        return Section(title, [f"{opening} None of them matched a single test episode."])
+    if few(runs["episodes"]).any() or isinstance(audit.outcome, RareEffect):
+        return Section(title, [f"{opening} The scores rest on too few patients to be shown."])
+    effect = audit.outcome if audit.settings.get("direct") else None
+
+    def said(value: float) -> str:
+        value = Ruler.of(audit).factor * value + 0.0
+        return f"{value:.1f}%" if effect and effect.binary else f"{value:,.4g}"
+
     best = runs.loc[runs["test"].idxmax()]
-    claim = f"The best has an estimated mean return of {best['test']:.3g}, against the clinicians' {best['clinicians']:.3g}, with an effective sample size of {best['ess']:,.0f} of {best['episodes']:,.0f} test episodes."
-    truth = f" Its true mean return is {best['truth']:.3g}." if np.isfinite(best["truth"]) else ""
+    claim = (
+        f"Under the best, the {effect.measure if effect else 'mean return'} would seem to be {said(best['test'])}, "
+        f"against {said(audit.behavior_value)} under usual care, with an effective sample size of "
+        f"{best['ess']:,.0f} of {best['episodes']:,.0f} test episodes."
+    )
+    truth = f" Its true value is {said(best['truth'])}." if np.isfinite(best["truth"]) else ""
     spread = {"clinicians": "Clinicians", "test": "Learned, by WIS", "truth": "Learned, truth"}
     blocks: list[Block] = [
-        f"{opening} {claim}{truth} The verdict above is not about these policies. {unit}",
+        f"{opening} {claim}{truth} The verdict above is not about these policies. {return_in_words(audit)}",
         picture(
             partial(plot_best_so_far, runs),
             "The best estimate can only rise as more policies are tried.",
@@ -55,13 +69,17 @@ def study_page(
 ) -> Page:
     """The whole study as a self-contained HTML page."""
     cohort = cohort_sections(data, choices=not shaped.audit.actions)
+    aside = (
+        "This compares single models of the clinicians. The verdict rests on none of them, so a check "
+        "that fails here does not bear on it. Its own probabilities are described under “how the actions were chosen”."
+    )
     details = [
-        replace(s, title=f"Statistics: {s.title[0].lower()}{s.title[1:]}")
-        for s in (
-            behavior_section(behavior),
-            _q_learning_section(q_learning, return_in_words(shaped.audit)),
-            *cohort[2:],
-        )
+        Section(
+            "Statistics: other models of the clinicians",
+            [aside, *behavior_section(behavior).blocks],
+        ),
+        _q_learning_section(q_learning, _for_page(shaped.audit)),
+        *(replace(s, title=f"Statistics: {s.title.lower()}") for s in cohort[2:]),
     ]
     origin = " of simulated patients" if shaped.truth else ""
     title = f"A study{origin}: a learned policy for {data.treatment.name}"

@@ -135,6 +135,7 @@ _PROCEDURE = (
     "and chosen without the patients that it was judged on. The saved policy is the same procedure "
     "refitted on everyone, and is not itself judged."
 )
+_UNTUNED = "The learner's options and seed were not picked by trying several on these patients."
 _BLIND = (
     "The table has neither behavior probabilities nor usable features, so nothing allows for "
     "which patients got which action."
@@ -212,7 +213,10 @@ def held_out_audit(
         result = replace(result, verdict="unreliable", reasons=[_BLIND], advice=advice)
     settings = {"cross_fitted": True, "folds": len(learned), "dependence": dependence}
     reasons = [*result.reasons, _PROCEDURE.format(count=len(learned))]
-    return replace(result, reasons=reasons, settings=result.settings | settings)
+    assumed = [_UNTUNED if "neither trained" in line else line for line in result.assumptions]
+    return replace(
+        result, reasons=reasons, assumptions=assumed, settings=result.settings | settings
+    )
 
 
 def learn_in_folds(
