@@ -99,13 +99,14 @@ def render_page(
 
     said = [title]
 
-    def say(value: Any) -> str:
-        said.append(masked(_cell(value), totals))
+    def say(value: Any, label: Any = "") -> str:
+        effective = str(label).startswith("Effective sample size")  # which counts nobody
+        said.append(_cell(value) if effective else masked(_cell(value), totals))
         return said[-1]
 
     def cells(frame: pd.DataFrame) -> list[list[str]]:
         rows = [frame.columns, *frame.itertuples(index=False, name=None)]
-        return [[say(value) for value in row] for row in rows]
+        return [[say(value, row[0]) for value in row] for row in rows]
 
     pictures = [(s.title, b) for s in sections for b in s.blocks if isinstance(b, Picture)]
     said += [chart.words for _, chart in pictures]

@@ -36,6 +36,7 @@ GLOSSARY = {
     "ICU": "Intensive care unit.",
     "IS": "Importance sampling: each episode is weighted by how much likelier its actions are under the policy than under the clinicians.",
     "isotropic": "Of a kernel: equally wide in every direction.",
+    "JAMA": "Journal of the American Medical Association.",
     "JSON": "JavaScript Object Notation, the format of the results that programs read.",
     "k-means": "A way to sort similar states of patients into groups.",
     "kernel": "A weight that falls as the dose given moves away from the policy's.",
@@ -97,6 +98,6 @@ def terms_in(text: str) -> dict[str, str]:
         for term in spellings.split(", "):
             pattern = f"[{term[0]}{term[0].upper()}]{term[1:]}s?" if term.islower() else term
             if term[1:] in text and re.search(rf"\b{pattern}\b", text):
-                found[term] = meaning
+                found[term] = titled(meaning.removeprefix(f"{titled(term)}: "))
                 break
     return dict(sorted(found.items(), key=lambda entry: entry[0].lower()))
