@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ventbook.data.columns import is_text
 from ventbook.data.table import Bools, Decisions
 from ventbook.hospital.describe import _first_values, table_one
 from ventbook.report.mask import FEW, MASK, few, hidden, shown
@@ -37,6 +38,21 @@ def safe_flow(account: Mapping[str, Any]) -> dict[str, Any]:
     return {**account, **ends, "flow": flow.to_dict("records")}
 
 
+def _category_rows(data: Decisions, name: str, groups: Mapping[str, Bools]) -> pd.DataFrame:
+    """Table 1's rows for a text feature: its commonest labels, and the rest as one."""
+    first = data.states[name].iloc[data.starts].astype("string").str.strip().fillna("")
+    label = pd.Series(first.replace("", "(empty)").to_numpy(object))
+    sizes = pd.Series(data.patient).groupby(label).nunique()
+    label = label.where(label.isin(sizes[sizes > FEW].nlargest(8).index), "any other")
+    parts = pd.DataFrame({g: np.where(among, data.patient, np.nan) for g, among in groups.items()})
+    counts, rare = parts.groupby(label).count(), few(parts.groupby(label).nunique())
+    hide = hidden(counts[["All"]], rare[:, :1])
+    if len(groups) > 1:  # the groups add up to "All", so a masked total takes its parts with it
+        hide = np.c_[hide, hidden(counts.iloc[:, 1:], rare[:, 1:] | hide)]
+    cells = counts.map("{:,}".format) + (counts / counts.sum()).map(" ({:.0%})".format)
+    return cells.mask(hide, MASK).assign(Feature=f"{name}: " + counts.index, Missing=0)
+
+
 def safe_table_one(data: Decisions) -> pd.DataFrame:
     """Table 1, without the cells that rest on a few patients or give away those that do."""
 
@@ -59,7 +75,8 @@ def safe_table_one(data: Decisions) -> pd.DataFrame:
         table.loc[row, gone] = MASK
         if rare(known) or rare(~known):
             table.loc[row, "Missing"] = MASK
-    return table
+    text = [_category_rows(data, n, groups) for n in data.features if is_text(data.states[n])]
+    return pd.concat([table, *text], ignore_index=True)
 
 
 def safe_actions(counts: pd.DataFrame, most: int = 12) -> pd.DataFrame:
