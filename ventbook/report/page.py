@@ -78,7 +78,8 @@ def _layout(rows: list[list[str]]) -> str:
     """Where a table cannot fit however its cells wrap, each row becomes a block of its own."""
     letters = [min(max(map(_longest, column)), _LONG_WORD) for column in zip(*rows, strict=True)]
     pixels = sum(8 * count + 10 for count in letters)
-    return "stacked" if pixels > 640 else "wide" if pixels > 366 else ""
+    prose = len(letters) > 2 and any(len(cell) > 80 for row in rows for cell in row)
+    return "stacked" if pixels > 640 else "wide" if pixels > 366 or prose else ""
 
 # %% ../../nbs/source/report/page.ipynb #e3a46bed
 def render_page(
@@ -98,13 +99,14 @@ def render_page(
 
     said = [title]
 
-    def say(value: Any) -> str:
-        said.append(masked(_cell(value), totals))
+    def say(value: Any, label: Any = "") -> str:
+        effective = str(label).startswith("Effective sample size")  # which counts nobody
+        said.append(_cell(value) if effective else masked(_cell(value), totals))
         return said[-1]
 
     def cells(frame: pd.DataFrame) -> list[list[str]]:
         rows = [frame.columns, *frame.itertuples(index=False, name=None)]
-        return [[say(value) for value in row] for row in rows]
+        return [[say(value, row[0]) for value in row] for row in rows]
 
     pictures = [(s.title, b) for s in sections for b in s.blocks if isinstance(b, Picture)]
     said += [chart.words for _, chart in pictures]
