@@ -47,7 +47,7 @@ class Outcome:
     def measure(self) -> str:
         """The figure that is reported, in words."""
         if self.event is None:
-            return f"mean {self.name}"
+            return "mean return" if self.name == "return" else f"mean of {self.name!r}"
         return f"{'chance' if self.sign > 0 else 'risk'} of {self.event}"
 
 # %% ../../nbs/source/data/outcomes.ipynb #5d963f6d

@@ -29,6 +29,11 @@ def spelled(value: object) -> str:
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
+def _plainly(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Single precision spells 0.4 another way, so fractions are compared in that."""
+    return np.where(values % 1 == 0, values, values.clip(-1e30, 1e30).astype(np.float32))
+
+
 def _key(value: object) -> str:
     return " ".join(spelled(value).casefold().split())
 
@@ -53,11 +58,9 @@ class Setting:
     def codes(self, values: Any) -> NDArray[np.int64]:
         """Each value's place among the levels, or -1. Letter case and stray spaces mean nothing."""
         column = pd.Series(values)
-        if self.numeric:  # single precision spells 0.4 another way
-            found: NDArray[np.int64] = pd.Index(np.array(self.levels, np.float32)).get_indexer(
-                finite(column).astype(np.float32)
-            )
-            return found
+        if self.numeric:
+            levels = pd.Index(_plainly(np.array(self.levels, float)))
+            return np.asarray(levels.get_indexer(_plainly(finite(column))))
         codes, distinct = pd.factorize(column)
         place = {_key(level): k for k, level in enumerate(self.levels)}
         return np.asarray(
@@ -139,8 +142,10 @@ def find_labels(column: "pd.Series[Any]", name: str) -> Setting:
 
 
 def _numbers(values: NDArray[np.float64], name: str) -> Setting:
-    distinct = map(float, map(str, np.unique(values.astype(np.float32))))
-    return Setting(name, tuple(int(x) if x % 1 == 0 else x for x in distinct))
+    distinct = np.unique(_plainly(values))
+    return Setting(
+        name, tuple(int(x) if x % 1 == 0 else float(str(np.float32(x))) for x in distinct)
+    )
 
 
 def numbered(table: pd.DataFrame, stem: str) -> list[int]:

@@ -146,7 +146,7 @@ def confounding_section(audit: Audit) -> Section:
         )
     if not {audit.verdict, audit.nudge and audit.nudge.verdict} & {"better", "worse"}:
         blocks.append(
-            "No difference was found, so there is none for an E-value to explain away. Confounding could also hide a real one."
+            "No difference has been shown, so there is none for an E-value to explain away. Confounding could also hide a real one."
         )
     return Section("Could confounding explain it?", [*blocks, *given])
 

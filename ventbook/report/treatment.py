@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ventbook.core.style import CLINICIANS, POLICY
-from ventbook.report.mask import hidden, shown
+from ventbook.report.mask import MASK, hidden, shown
 from ventbook.report.page import Block, Section, Table, picture
 from ventbook.verdict.result import Audit
 
@@ -59,27 +59,34 @@ def _setting(setting: dict[str, Any], theirs: str) -> list[Block]:
     for who, axis in (theirs, 1), ("Policy", 0):
         totals = counts.sum(axis=axis)
         rare = (totals > 0) & ~((counts > 0) & ~few).any(axis=axis)
-        shares[who] = np.where(hidden(totals, rare), 0, 100 * totals / totals.sum()).round()
+        shares[who] = np.where(hidden(totals, rare), np.nan, 100 * totals / totals.sum()).round()
     table = pd.DataFrame(shown(counts, hide), columns=[f"Policy: {label}" for label in labels])
     table = table.loc[:, counts.any(axis=0)]
     table.insert(0, theirs, labels)
+    texts = [[MASK if np.isnan(x) else f"{x:.0f}%" for x in share] for share in shares.values()]
     alt = "; ".join(
-        f"{label}: {a:.0f}% now, {b:.0f}% under the policy"
-        for label, a, b in zip(labels, *shares.values(), strict=True)
+        f"{label}: {a} now, {b} under the policy"
+        for label, a, b in zip(labels, *texts, strict=True)
     )
-    return [
-        picture(
-            partial(_plot_actions, name, labels, shares),
-            f"The choice of {name}, in the situations that were recorded. Bars that are masked are left out.",
-            alt,
-            (4.8, 1.4 + 0.36 * len(labels)),
-            f"choice of {name}",
-        ),
-        Table(
-            table[counts.any(axis=1)],
-            f"Numbers of decisions on {name}: what was done, against what the policy would have done.",
-        ),
-    ]
+    blocks: list[Block] = []
+    if not np.isnan([*shares.values()]).all(axis=1).any():
+        caption = (
+            f"The choice of {name}, in the situations that were recorded."
+            + " Bars that are masked are left out." * (MASK in alt)
+        )
+        blocks.append(
+            picture(
+                partial(_plot_actions, name, labels, shares),
+                caption,
+                alt,
+                (4.8, 1.4 + 0.36 * len(labels)),
+                f"choice of {name}",
+            )
+        )
+    caption = (
+        f"Numbers of decisions on {name}: what was done, against what the policy would have done."
+    )
+    return [*blocks, Table(table[counts.any(axis=1)], caption)]
 
 
 def _plot_groups(found: list[dict[str, Any]], ax: "Axes") -> None:
@@ -90,7 +97,7 @@ def _plot_groups(found: list[dict[str, Any]], ax: "Axes") -> None:
         places += own.tolist()
         labels += [fill(shorten(group["group"], 52), 26) for group in each["groups"]]
     ax.set_yticks(places, labels)
-    ax.set(xlabel="Decisions changed (%)", xlim=(0, 100), ylim=(places[-1] + 0.6, -0.6))
+    ax.set(xlabel="Decisions that differ (%)", xlim=(0, 100), ylim=(places[-1] + 0.6, -0.6))
     ax.grid(axis="y", visible=False)
 
 
@@ -99,11 +106,11 @@ def _who(actions: dict[str, Any]) -> list[Block]:
         return ["No single feature marks out the patients whom it treats differently."] * (
             actions["agreement"] < 1
         )
-    lines = []
+    lines, verb = [], "its likeliest action differs in" if actions["top_action"] else "it changes"
     for each in found:
         least, *_, most = sorted(each["groups"], key=lambda group: group["share"])
         lines.append(
-            f"Where {most['group']}, it changes {most['share']:.0%} of choices, most often from {each['from']} to {each['to']}. Where {least['group']}, it changes {least['share']:.0%}."
+            f"Where {most['group']}, {verb} {most['share']:.0%} of choices, most often from {each['from']!r} to {each['to']!r}. Where {least['group']}, {verb} {least['share']:.0%}."
         )
     height = 1 + 0.3 * sum(len(each["groups"]) + 0.6 for each in found)
     caption = "Whom the policy treats differently, by the features that show it best. This describes the policy, and does not say whom it helps."

@@ -5,15 +5,15 @@ __all__ = []
 
 # %% ../../nbs/source/shaping/familiar.ipynb #50e4b779
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ventbook.core.errors import InputError, listed
+from ventbook.core.errors import listed
 from ventbook.data.columns import _CODE, finite, is_text, is_time
 from ventbook.data.features import Encoder, levels_of
 from ventbook.data.reader import Source, read_table, where
+from ventbook.data.recoding import recoded
 from ventbook.data.table import Bools, Decisions, decisions
 from ventbook.data.treatment import Treatment
 
@@ -112,27 +112,3 @@ def as_trained(
         return decisions(frame.assign(action=0), open_ended=True)
     own = [coding.name] if coding and coding.name in frame and "action" not in frame else None
     return decisions(frame, open_ended=True, coding=coding, actions=own)
-
-
-def recoded(data: Decisions, coding: Treatment) -> Decisions:
-    """The same decisions in another numbering of the actions, less any columns of probabilities."""
-    source, names = (
-        data.source.attrs.get("source", "The table"),
-        [s.name for s in data.treatment.settings],
-    )
-    values = dict(zip(names, data.treatment.values(data.action), strict=True))
-    if (coding.joint or data.joint) and set(names) != {s.name for s in coding.settings}:
-        raise InputError(
-            f"{source} has the action {data.treatment.name}, but the policy chooses {coding.name}."
-        )
-    parts = []
-    for setting in coding.settings:
-        given = values[setting.name if coding.joint else names[0]]
-        parts.append(setting.codes(given))
-        if len(new := pd.unique(given[parts[-1] < 0])):
-            raise InputError(
-                f"{source} has the action {listed(map(str, new))}, but the policy knows only "
-                f"{listed(setting.labels, 30)}. Spell them alike."
-            )
-    action, count = coding.join(parts), len(coding.labels)
-    return replace(data, action=action, n_actions=count, coding=coding, behavior=None, policy=None)

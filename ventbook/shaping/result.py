@@ -50,7 +50,7 @@ class Shaped:
             )
         if self.truth:
             notes.append(
-                f"The saved policy's true advantage on the simulator is {self.truth.advantage:+.2f} (Monte Carlo error "
+                f"The saved policy's true advantage on the simulator is {self.truth.advantage:+.2f} in return (Monte Carlo error "
                 f"{self.truth.advantage_error:.2f}), or {100 * self.truth.survival_gain:+.1f} points of survival."
             )
         return notes

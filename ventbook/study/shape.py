@@ -26,7 +26,7 @@ from ..report.page import Page
 from ..report.shape import learned_page
 from ..shaping.closed_form import CLOSED_FORMS
 from ..shaping.first_sweeps import first_inputs, is_first_format
-from ..shaping.overlap import Fingerprint
+from ..shaping.policy import remembering
 from ..shaping.result import Shaped
 from ..shaping.selection import Learned, clinicians_of, held_out_audit, learn_in_folds
 from ..simulation.simulator import Simulator
@@ -270,7 +270,7 @@ def shape(
                 judging["clinicians"] = None
 
     audit = held_out_audit(data, fold, learned[:-1], gamma, seed, **judging)
-    policy = replace(learned[-1].policy, fingerprint=Fingerprint.of(data))
+    policy = remembering(learned[-1].policy, data)
     truth = simulator.truth(policy, patients=5000, gamma=gamma) if simulator else None
     result = Shaped(
         _with_learning(_with_warnings(audit, data, min_ess), learned[-1], min_ess),

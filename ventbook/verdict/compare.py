@@ -33,7 +33,7 @@ from .judgement import assumptions, examine
 from .modify import Modify, listed_actions
 from .nudge import Nudging, nudging_of
 from .proposal import Always, Proposal, propose, required
-from .question import Question
+from .question import Question, numbered_for
 from .result import Nudge
 from .rules import Problem, decide, problems_of
 from .summaries import censoring_of, gap_cautions
@@ -103,6 +103,11 @@ def _read(
 ) -> tuple[Decisions, dict[str, Proposal]]:
     """The decisions, without the policies' columns among the features, and each policy checked."""
     data = read_decisions(table, **reading)
+    saved = {name: policy for name, policy in policies.items() if hasattr(policy, "coding")}
+    if len({policy.coding for policy in saved.values()}) > 1:
+        raise InputError(
+            f"{listed(saved)} were trained on different lists of actions. Audit each on its own."
+        )
     acting = [s.name for s in data.treatment.settings] if data.joint else [data.treatment.name]
     tabled, used = {}, set[str]()
     for name, policy in policies.items():
@@ -130,6 +135,13 @@ def _read(
         policy=None,
         policy_prob=None,
     )
+    for name in list(saved)[:1]:
+        with _blaming(name):
+            before, data = data, numbered_for(data, saved[name])
+        if tabled and data is not before:
+            raise InputError(
+                f"{name!r} numbers the actions otherwise than this table does. Put its probabilities in columns, with predict_proba, and compare those."
+            )
     proposals = {}
     for name, policy in policies.items():
         with _blaming(name):

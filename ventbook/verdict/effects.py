@@ -14,7 +14,8 @@ from ventbook.estimators.doubly_robust import Estimate
 from ventbook.verdict.evaluation import Evaluation
 from ventbook.verdict.interval import Evidence, Interval, reach
 from ventbook.verdict.planning import as_survival, detectable
-from ventbook.verdict.wording import with_interval
+from ventbook.verdict.rules import effective_patients
+from ventbook.verdict.wording import digits_for, with_interval
 
 # %% ../../nbs/source/verdict/effects.ipynb #27b0fbcf
 @dataclass(frozen=True)
@@ -53,10 +54,14 @@ class Effect:
         return with_interval(self.difference, unit=f" {self.unit}", scale=self.scale)
 
     def level(self, interval: Interval) -> str:
-        return with_interval(interval, "", "%" * self.binary, self.scale)
+        return with_interval(
+            interval, "", "%" * self.binary, self.scale, digits_for(self.clinicians, self.scale)
+        )
 
     def amount(self, difference: float, sign: str = "") -> str:
-        return f"{self.scale * difference:{sign},.{'2g' if abs(self.scale * difference) < 99 else '0f'}} {self.unit}"
+        size = self.scale * difference
+        number = f"{size:{sign},.{'2g' if abs(size) < 99 else '0f'}}"
+        return f"{number} {self.unit.replace('points', 'point') if number == '1' else self.unit}"
 
     def withheld(self) -> "Effect":
         """Without what would lend weight to an unreliable estimate."""
@@ -78,7 +83,7 @@ class Scale:
 def scale_of(data: Decisions, gamma: float) -> Scale:
     timeless = gamma == 1 or not data.step.any()
     if named := data.outcome:
-        unit = "percentage points" if named.event else f"in mean {named.name}"
+        unit = "percentage points" if named.event else f"in {named.name!r}"
         return Scale(named, unit, gamma if timeless else 1.0, size=named.sign)
     if not (lives := as_survival(data)):
         return Scale(Outcome("return", "higher"), "in return", gamma)
@@ -158,6 +163,16 @@ def effect_of(
             z * error,
             float(np.clip((both**2 - a**2 - b**2) / (2 * a * b or np.inf), -1, 1)),
         )
+    if binary and found.weighed.policy_prob is not None and found.weighed.behavior_prob is not None:
+        # With few events under the policy, its terms say too little of the noise. Count them.
+        worth = max(effective_patients(found.weighed), 1)
+        if min(policy.estimate, 1 - policy.estimate) * worth < 5:
+            counted = _share(policy.estimate, 0, z, round(worth))
+            policy = Interval(
+                policy.estimate, min(policy.low, counted.low), max(policy.high, counted.high)
+            )
+            if ratio and ratio.high < counted.high / usual < 1:
+                ratio = replace(ratio, high=counted.high / usual)
     risks = ratio
     if not binary:  # a difference of d standard deviations is like a risk ratio of exp(0.91 d)
         risks = Interval(

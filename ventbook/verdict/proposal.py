@@ -9,9 +9,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ventbook.core.errors import InputError, listed
 from ventbook.data.chances import one_hot
+from ventbook.data.outcomes import as_flag
 from ventbook.data.reader import column_name
 from ventbook.data.table import Bools, Decisions, Floats
 from ventbook.data.treatment import spelled
@@ -131,7 +133,10 @@ def _always(data: Decisions, always: Any) -> Proposal:
         raise InputError(
             f"--always needs a value for each of {listed(names)}, as in --always {names[0]}=VALUE (in Python, a dict)."
         )
-    parts = [setting.codes([given[setting.name]]) for setting in treatment.settings]
+    parts = [
+        s.codes(as_flag(pd.Series([given[s.name]])) if s.numeric else [given[s.name]])
+        for s in treatment.settings
+    ]
     for setting, part in zip(treatment.settings, parts, strict=True):
         if part[0] < 0:
             raise InputError(

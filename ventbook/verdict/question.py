@@ -13,6 +13,7 @@ import pandas as pd
 
 from ventbook.core.errors import InputError, check_number, listed
 from ventbook.data.leaks import giveaways
+from ventbook.data.recoding import recoded
 from ventbook.data.splits import thinned
 from ventbook.data.steps import GIVEN_STEP
 from ventbook.data.table import GAMMA, Decisions, Floats
@@ -132,6 +133,18 @@ def ask(
         shown += wanted
 
 
+def numbered_for(data: Decisions, policy: object) -> Decisions:
+    """The decisions with their actions numbered as a saved policy numbers them."""
+    coding = getattr(policy, "coding", data.coding)
+    if coding == data.coding or data.dose is not None:
+        return data
+    if coding is None:
+        raise InputError(
+            f"{data.source.attrs.get('source', 'The table')} has the actions {listed(data.treatment.labels)}, but the policy was trained on numbers from 0. Code them alike."
+        )
+    return recoded(data, coding)
+
+
 def with_policy(data: Decisions, policy: Rule | None) -> Decisions:
     """The decisions with this policy's probabilities, or with the table's own."""
     name = data.source.attrs.get("source", "The table")
@@ -146,6 +159,7 @@ def with_policy(data: Decisions, policy: Rule | None) -> Decisions:
         raise InputError(
             "policy must be a function of (states, previous_action), or come from vb.load_policy."
         )
+    data = numbered_for(data, policy)
     answer, _, notes = ask(policy, data, data.previous_action)
     p = np.asarray(answer, dtype=float)
     if (

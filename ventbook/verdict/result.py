@@ -251,10 +251,11 @@ class Audit:
                 and found.outcome
                 and (e := found.outcome.e_value)
             ):
+                whole, edge = (f"{x:.2f}" if x < 100 else "over 100" for x in e.values())
                 rough = "" if found.outcome.binary else ", roughly"
                 lines.append(
-                    f"E-value ({how}){rough}: {e['estimate']:.2f}. To explain the result away, something uncharted would have to make both the "
-                    f"actions and the outcome at least {e['estimate']:.2f} times as likely; to bring the interval to no difference, {e['limit']:.2f} times."
+                    f"E-value ({how}){rough}: {whole}. To explain the result away, something uncharted would have to make both the "
+                    f"actions and the outcome {whole} times as likely; to bring the interval to no difference, {edge} times."
                 )
         if (left := self.left_out) and self.outcome:
             lines.append(

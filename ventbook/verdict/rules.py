@@ -267,6 +267,18 @@ def _not_by_chance(case: Case) -> Problem | None:
     )
 
 
+def _no_events(case: Case) -> Problem | None:
+    data = case.data
+    if not data.outcome or np.ptp(
+        data.reward[data.last][data.followed] if data.followed.any() else 0
+    ):
+        return None
+    return Problem(
+        "Every patient whose outcome is known had the same one, so nothing can be learned of what changes it.",
+        "Check the outcome's column, or use a larger cohort.",
+    )
+
+
 def _own_work(case: Case) -> Problem | None:
     if not case.trained_on:
         return None
@@ -299,6 +311,7 @@ _TABLE_RULES = (
     _own_work,
     _giveaway,
     _not_by_chance,
+    _no_events,
     _fine_category,
     _clash,
     _unmatched,

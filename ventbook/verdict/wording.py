@@ -7,10 +7,17 @@ __all__ = []
 from ventbook.verdict.interval import Interval
 
 # %% ../../nbs/source/verdict/wording.ipynb #998a6d1e
-def with_interval(interval: Interval, sign: str = "+", unit: str = "", scale: float = 1) -> str:
-    """An estimate with its ends, as in "+2.6 (-1.9 to +7.0)", to the digits that its width merits."""
+def digits_for(interval: Interval, scale: float = 1) -> int:
+    """The decimals that an interval's width merits. Percentages get one at least."""
     width = scale * (interval.high - interval.low)
-    digits = next((d for d in range(9) if width >= 10 ** (1 - d) * 2), 2)
+    return next((d for d in range(scale == 100, 9) if width >= 10 ** (1 - d) * 2), 2)
+
+
+def with_interval(
+    interval: Interval, sign: str = "+", unit: str = "", scale: float = 1, digits: int | None = None
+) -> str:
+    """An estimate with its ends, as in "+2.6 (-1.9 to +7.0)"."""
+    digits = digits_for(interval, scale) if digits is None else digits
     nearest = scale * min(abs(interval.low), abs(interval.high))
     digits += bool(sign and 0 < nearest < 0.5 * 10**-digits)  # show on which side of zero it ends
     shown = [
