@@ -123,14 +123,18 @@ def _has_row_names(start: list[list[str]], text: str, delimiter: str) -> bool:
     return delimiter in " \t" and firsts == [str(n + 1) for n in range(len(rows))]
 
 
-def _delimiter(text: str) -> str:
+def _delimiter(text: str, names: Collection[str]) -> str:
     """CleverCSV's choice. It is not shown the cells' own text, whose backslashes would mislead it."""
     from clevercsv import Detector
 
     outline = re.sub(r'(?:"[^"]*"|[^,;\t| \n])+', "1", text.lstrip("\n"))
     marks = ",;\t|" if re.match(".*[,;\t|]", outline) else ",;\t| "
+    # Where a column that we expect shows the header, the delimiter is beside its name.
+    known = "|".join(re.escape(name) for name in (*_ROLES, *names))
+    beside = re.findall(rf'(?im)(?:^|([,;\t|])) *"?(?:{known})"? *(?=([,;\t|])|$)', text)
+    marks = "".join(beside[0]) if beside and any(beside[0]) else marks
     dialect = Detector().detect(outline, delimiters=marks)
-    return (dialect and dialect.delimiter) or ","
+    return (dialect and dialect.delimiter) or marks[0]
 
 
 def text_layout(path: Path, names: Collection[str] = ()) -> TextLayout:
@@ -144,7 +148,7 @@ def text_layout(path: Path, names: Collection[str] = ()) -> TextLayout:
         :200
     ]
     text = "".join(lines)
-    delimiter = _delimiter("".join(lines[:60]))
+    delimiter = _delimiter("".join(lines[:60]), names)
     escape = "\\" if delimiter == " " else None
     rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, escapechar=escape))
     row_names = _has_row_names(rows, text, delimiter)
