@@ -40,8 +40,6 @@ def behavior(
     select: Select = "log_loss",
     recalibrate: Annotated[str, typer.Option(help="none, temperature or isotonic.")] = "none",
     patients: Patients = None,
-    outcome: Outcome = None,
-    better: Better = None,
     col: Col = None,
     features: Features = None,
     drop: Drop = None,
@@ -49,6 +47,8 @@ def behavior(
     as_json: Json = False,
     figures: Figures = None,
     figure_format: FigureFormat = "svg",
+    outcome: Outcome = None,
+    better: Better = None,
 ) -> None:
     """Compare models of the clinicians, and check their calibration."""
     from ventbook.report.behavior import behavior_page

@@ -58,8 +58,6 @@ def shape(
     ] = None,
     device: Annotated[str, typer.Option(help="Where a sweep trains: auto, cpu or cuda.")] = "auto",
     preset: Preset = "quick",
-    outcome: Outcome = None,
-    better: Better = None,
     gamma: Discount = None,
     behavior_model: Annotated[
         str, typer.Option(help="auto, logistic, xgboost, forest or mlp.")
@@ -73,6 +71,8 @@ def shape(
     as_json: Json = False,
     figures: Figures = None,
     figure_format: FigureFormat = "svg",
+    outcome: Outcome = None,
+    better: Better = None,
 ) -> None:
     """Learn a policy that can be evaluated, and audit it on held-out patients."""
     from ventbook.study.shape import shape as run

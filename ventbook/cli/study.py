@@ -37,8 +37,6 @@ def study(
     ],
     source: OptionalSource = None,
     preset: Preset = "quick",
-    outcome: Outcome = None,
-    better: Better = None,
     gamma: Discount = None,
     scheduler: Annotated[
         str | None,
@@ -57,6 +55,8 @@ def study(
     as_json: Json = False,
     figures: Figures = None,
     figure_format: FigureFormat = "svg",
+    outcome: Outcome = None,
+    better: Better = None,
 ) -> None:
     """Run the whole study, from hospital tables to a report."""
     from ventbook.study.whole import study as run
