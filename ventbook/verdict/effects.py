@@ -93,7 +93,7 @@ def scale_of(data: Decisions, gamma: float) -> Scale:
     )
     outcome, unit = (
         Outcome(name, "higher", f"the higher {name}"),
-        f"points in the chance of the higher {name}",
+        "percentage points",
     )
     if "meta_driving_pressure" in data.source and name == "reward" and (np.abs(final) == 100).all():
         outcome, unit = Outcome("survival", "higher", "survival"), "points of survival"
