@@ -83,6 +83,11 @@ def outcome_section(audit: Audit) -> Section:
     if effect := audit.outcome:
         if sound:
             table = pd.DataFrame({how: _column(each) for how, each in sound.items()})
+            if audit.settings.get("cross_fitted"):
+                table.columns = [
+                    f"{'Shaped' if 'every' in how else 'Unconstrained'} policy, {how.lower()}"
+                    for how in table
+                ]
             caption = f"The {effect.measure}, with {audit._level} intervals. The difference and the ratio set the policy against usual care."
             blocks.append(
                 Table(

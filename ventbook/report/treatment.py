@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ventbook.core.style import CLINICIANS, POLICY
+from ventbook.core.style import CLINICIANS, COLORS, POLICY
 from ventbook.report.mask import MASK, hidden, shown
 from ventbook.report.page import Block, Section, Table, picture
 from ventbook.verdict.result import Audit
@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 
 # %% ../../nbs/source/report/treatment.ipynb #c30a9776
 _MOST_LEVELS = 12
+_CHANGES = {
+    "changes": (POLICY, "Changed"),
+    "raises": (COLORS[1], "Raised"),
+    "lowers": (COLORS[2], "Lowered"),
+}
 
 
 def _merged(setting: dict[str, Any]) -> tuple[list[str], Any, Any]:
@@ -93,11 +98,19 @@ def _plot_groups(found: list[dict[str, Any]], ax: "Axes") -> None:
     places, labels = list[float](), list[str]()
     for k, each in enumerate(found):
         own = len(places) + 0.6 * k + np.arange(len(each["groups"]))
-        ax.barh(own, [round(100 * group["share"]) for group in each["groups"]], color=POLICY)
+        color, label = _CHANGES[each["change"]]
+        first = each["change"] not in [other["change"] for other in found[:k]]
+        ax.barh(
+            own,
+            [round(100 * group["share"]) for group in each["groups"]],
+            color=color,
+            label=label if first else None,
+        )
         places += own.tolist()
         labels += [fill(shorten(group["group"], 52), 26) for group in each["groups"]]
     ax.set_yticks(places, labels)
-    ax.set(xlabel="Decisions that differ (%)", xlim=(0, 100), ylim=(places[-1] + 0.6, -0.6))
+    ax.set(xlabel="Share of decisions (%)", ylim=(places[-1] + 0.6, -0.6))
+    ax.legend()
     ax.grid(axis="y", visible=False)
 
 
@@ -106,11 +119,11 @@ def _who(actions: dict[str, Any]) -> list[Block]:
         return ["No single feature marks out the patients whom it treats differently."] * (
             actions["agreement"] < 1
         )
-    lines, verb = [], "its likeliest action differs in" if actions["top_action"] else "it changes"
+    lines, who = [], "its likeliest action" if actions["top_action"] else "it"
     for each in found:
         least, *_, most = sorted(each["groups"], key=lambda group: group["share"])
         lines.append(
-            f"Where {most['group']}, {verb} {most['share']:.0%} of choices, most often from {each['from']!r} to {each['to']!r}. Where {least['group']}, {verb} {least['share']:.0%}."
+            f"Where {most['group']}, {who} {each['change']} {most['share']:.0%} of choices, most often from {each['from']!r} to {each['to']!r}. Where {least['group']}, it {each['change']} {least['share']:.0%}."
         )
     height = 1 + 0.3 * sum(len(each["groups"]) + 0.6 for each in found)
     caption = "Whom the policy treats differently, by the features that show it best. This describes the policy, and does not say whom it helps."
@@ -144,8 +157,8 @@ def treatment_section(audit: Audit) -> Section:
     )
     whose = "Its likeliest action" if actions["top_action"] else "It"
     text = f"{whose} agrees with what the clinicians did in {share} decisions."
-    if actions["moved"] is not None:
-        text += f" The policy gives chances, not orders. Following those chances would change about {actions['moved']:.0%} of choices; the figures below show its likeliest action alone."
+    if actions["drawn"]:
+        text = f"The policy gives chances, not orders. Changing as few choices as those chances allow, it agrees with what the clinicians did in {share} decisions. One draw of such changes is shown below."
     blocks.append(text)
     for setting in actions["settings"]:
         blocks += _setting(

@@ -73,6 +73,23 @@ def _groups(column: "pd.Series[Any]") -> tuple[Ints, list[str]]:
     return codes, [f"is {label}" for label in labels]
 
 
+def _marks(
+    codes: Ints, names: list[str], changed: Bools, patient: Ints
+) -> tuple[float, dict[int, float]]:
+    """How well these groups tell where a change is made, and its share in each. 0 if not worth saying."""
+    sizes = _patients(2 * (codes + 1) + changed, patient, 2 * len(names) + 2).reshape(-1, 2)[1:]
+    kept = np.flatnonzero(sizes.any(axis=1) & (sizes % FEWEST_SHOWN == 0).all(axis=1))
+    if not 2 <= len(kept) <= 12:
+        return 0.0, {}
+    counts = np.bincount(codes + 1, minlength=len(names) + 1)[kept + 1]
+    shares = np.bincount(codes + 1, changed, len(names) + 1)[kept + 1] / counts
+    spread = counts @ (shares - np.average(shares, weights=counts)) ** 2 / changed.var()
+    clear = (
+        np.ptp(shares) >= min(0.05, max(0.01, changed.mean() / 3)) and spread > 3 * len(kept) + 10
+    )
+    return float(spread * clear), dict(zip(kept.tolist(), shares.tolist(), strict=True))
+
+
 def _who(
     data: Decisions,
     features: list[str],
@@ -83,46 +100,59 @@ def _who(
 ) -> list[dict[str, Any]]:
     """The three features that best tell where the policy departs, and how often in each group."""
     rows, found = np.arange(0, len(data), 1 + len(data) // 50_000), []
-    patient, differs = data.patient[data.episode[rows]], differs[rows]
-    for name in features if 0 < differs.mean() < 1 else ():
+    patient, theirs, ours = data.patient[data.episode[rows]], theirs[rows], ours[rows]
+    changes = {"changes": differs[rows]}
+    if (
+        data.dose is None
+        and not data.joint
+        and data.n_actions > 2
+        and data.treatment.settings[0].ordered
+    ):
+        changes |= {"raises": ours > theirs, "lowers": ours < theirs}
+    changes = {verb: made for verb, made in changes.items() if 0 < made.mean() < 1}
+    for name in features if changes else ():
         codes, names = _groups(data.source[name].iloc[data.rows[rows]])
-        sizes = _patients(2 * (codes + 1) + differs, patient, 2 * len(names) + 2).reshape(-1, 2)[1:]
-        kept = np.flatnonzero(sizes.any(axis=1) & (sizes % FEWEST_SHOWN == 0).all(axis=1))
-        if not 2 <= len(kept) <= 12:
-            continue
-        counts = np.bincount(codes + 1, minlength=len(names) + 1)[kept + 1]
-        shares = np.bincount(codes + 1, differs, len(names) + 1)[kept + 1] / counts
-        spread = counts @ (shares - np.average(shares, weights=counts)) ** 2 / differs.var()
-        if (
-            np.ptp(shares) >= 0.05 and spread > 3 * len(kept) + 10
-        ):  # worth saying, and beyond chance
-            most = rows[(codes == kept[shares.argmax()]) & differs]
-            usual = divmod(
+        marks = {verb: _marks(codes, names, made, patient) for verb, made in changes.items()}
+        spread, shares = marks[verb := max(marks, key=lambda verb: marks[verb][0])]
+        if spread:
+            most = (codes == max(shares, key=shares.__getitem__)) & changes[verb]
+            before, after = divmod(
                 int(np.bincount(theirs[most] * len(labels) + ours[most]).argmax()), len(labels)
             )
-            groups = [
-                {"group": f"{name} {names[k]}", "share": share}
-                for k, share in zip(kept, shares.tolist(), strict=True)
-            ]
+            groups = [{"group": f"{name} {names[k]}", "share": x} for k, x in shares.items()]
             found.append(
                 (
                     spread,
                     {
                         "feature": name,
+                        "change": verb,
                         "groups": groups,
-                        "from": labels[usual[0]],
-                        "to": labels[usual[1]],
+                        "from": labels[before],
+                        "to": labels[after],
                     },
                 )
             )
     return [entry for _, entry in sorted(found, key=lambda pair: -pair[0])[:3]]
 
 
+def _fewest_changes(data: Decisions, chances: Floats) -> Ints:
+    """One draw of a policy's actions that keeps the clinicians' wherever its chances allow."""
+    assert data.behavior is not None
+    rng, ours = np.random.default_rng(0), data.action.copy()
+    moved = np.flatnonzero(
+        rng.random(len(data)) * data.logged(data.behavior) > data.logged(chances)
+    )
+    for rows in np.array_split(moved, 1 + len(moved) * data.n_actions // 2_000_000):
+        wanted = (chances[rows] - data.behavior[rows]).clip(0).cumsum(axis=1)
+        ours[rows] = (wanted > rng.random((len(rows), 1)) * wanted[:, -1:]).argmax(axis=1)
+    return ours
+
+
 def departures(
     data: Decisions, features: list[str], chances: Floats | None, instead: Floats | None = None
 ) -> dict[str, Any] | None:
     """The audit's `actions`, from a policy's `chances` or a rule's answers. None if there is neither."""
-    treatment, theirs, soft = data.treatment, data.action, False
+    treatment, theirs, soft, drawn = data.treatment, data.action, False, False
     if data.dose is not None and instead is not None:
         codes, labels = bands(np.r_[data.dose, instead], 5)
         (theirs, ours), differs = np.split(codes, 2), instead != data.dose
@@ -138,6 +168,8 @@ def departures(
                 np.where(data.logged(chances) >= top - 1e-9, theirs, chances.argmax(axis=1)),
                 bool(top.min() < 1),
             )
+            if drawn := soft and data.behavior is not None:
+                ours = _fewest_changes(data, chances)
         differs, labels = ours != theirs, treatment.labels
         parts = [
             (s.name, s.labels, a, b)
@@ -145,17 +177,13 @@ def departures(
                 treatment.settings, treatment.split(theirs), treatment.split(ours), strict=True
             )
         ]
-    moved = None
-    if soft and chances is not None and data.behavior is not None:
-        rows = slice(None, None, 1 + chances.size // 2_000_000)
-        moved = float(np.abs(chances[rows] - data.behavior[rows]).sum(axis=1).mean() / 2)
     patient = data.patient[data.episode]
     return {
         "treatment": treatment.name,
         "agreement": float(1 - differs.mean()),
         "few_patients": bool((_patients(differs.astype(int), patient, 2) % FEWEST_SHOWN).any()),
-        "top_action": soft,
-        "moved": moved,  # the share of the clinicians' probability that the policy puts elsewhere
+        "top_action": soft and not drawn,
+        "drawn": drawn,
         "settings": [_crossed(*part, patient) for part in parts],
         "differs_by": _who(data, features, theirs, ours, differs, labels),
     }

@@ -194,5 +194,5 @@ def effect_of(
         reason,
         treat,
         _e_values(risks) if risks and not randomized else None,
-        detectable(evidence.error, evidence.slack, level) / abs(size),
+        detectable(evidence, level) / abs(size),
     )

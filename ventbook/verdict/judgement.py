@@ -149,7 +149,7 @@ def judge(
     summaries = weight_summaries(case, log_w, returns, question.ids)
     others = other_estimates(data, found.model, question)
     measured = in_outcome(fit, found, case, question, dependence)
-    reach = detectable(evidence.error, evidence.slack, question.corrected)
+    reach = detectable(evidence, question.corrected)
     needed = plans(data.n_patients, reach, [question.gain] if question.gain else [])
     needed = [] if problems or case.wanting else needed
     if problems:  # the finer cautions would only distract from these, or contradict them

@@ -13,6 +13,7 @@ from scipy.special import ndtri
 
 from ..core.errors import InputError, check_number
 from ..data.table import Decisions
+from .interval import Evidence
 
 # %% ../../nbs/source/verdict/planning.ipynb #a032d517
 MIN_PATIENTS = 30
@@ -48,8 +49,11 @@ def as_survival(data: Decisions) -> Decisions | None:
     return replace(data, reward=100.0 * data.last * known * (data.reward == final.max()))
 
 # %% ../../nbs/source/verdict/planning.ipynb #2097837a
-def detectable(error: float, slack: float, level: float, power: float = 0.8) -> float:
-    return float((ndtri((1 + level) / 2) + ndtri(power)) * error + slack)
+def detectable(evidence: Evidence, level: float, power: float = 0.8) -> float:
+    """The gain that would lift the interval's lower end above zero, four times in five."""
+    plain = ndtri((1 + level) / 2) * evidence.error + evidence.slack
+    margin = max(plain, evidence.advantage.estimate - evidence.advantage.low)
+    return float(margin + ndtri(power) * evidence.error)
 
 
 def plans(patients: int, reach: float, gains: Sequence[float] = ()) -> list[dict[str, float]]:
