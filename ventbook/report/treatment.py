@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ventbook.core.style import CLINICIANS, COLORS, POLICY
-from ventbook.report.mask import MASK, hidden, shown
+from ventbook.report.mask import FEW, MASK, hidden, shown
 from ventbook.report.page import Block, Section, Table, picture
 from ventbook.verdict.result import Audit
 
@@ -65,7 +65,18 @@ def _setting(setting: dict[str, Any], theirs: str) -> list[Block]:
         totals = counts.sum(axis=axis)
         rare = (totals > 0) & ~((counts > 0) & ~few).any(axis=axis)
         shares[who] = np.where(hidden(totals, rare), np.nan, 100 * totals / totals.sum()).round()
-    table = pd.DataFrame(shown(counts, hide), columns=[f"Policy: {label}" for label in labels])
+    cells, what, rows = (
+        shown(counts, hide),
+        "Numbers of decisions",
+        counts.sum(axis=1, keepdims=True),
+    )
+    if hide.any() and rows[rows > 0].min() > 100 * (2 * FEW + 1):  # rounding hides enough
+        percent = 100 * counts / rows.clip(1)
+        cells, what = (
+            np.where(percent < 1, "<1%", shown(percent, False, "{:.0f}%")),
+            "Shares of each row's decisions",
+        )
+    table = pd.DataFrame(cells, columns=[f"Policy: {label}" for label in labels])
     table = table.loc[:, counts.any(axis=0)]
     table.insert(0, theirs, labels)
     texts = [[MASK if np.isnan(x) else f"{x:.0f}%" for x in share] for share in shares.values()]
@@ -88,9 +99,7 @@ def _setting(setting: dict[str, Any], theirs: str) -> list[Block]:
                 f"choice of {name}",
             )
         )
-    caption = (
-        f"Numbers of decisions on {name}: what was done, against what the policy would have done."
-    )
+    caption = f"{what} on {name}: what was done, against what the policy would have done."
     return [*blocks, Table(table[counts.any(axis=1)], caption)]
 
 
