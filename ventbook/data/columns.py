@@ -20,6 +20,10 @@ PATIENT_ID = re.compile(
 _ID = re.compile(r"(.*[_.])?(id|idx|index|key|uuid|row|no|nr|num|number)|.*(stay|row|visit|adm)id")
 _CODE = re.compile(r"(.*[_.])?(id|code|icd\d*|drg|dx|diagnosis|site|hospital|cent(er|re)|ward)")
 _CLOCK = r"\s*(\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T].*)?|\d{1,2}:\d\d(:.*)?)\s*"
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+WORDED_DATE = (
+    rf"\s*([a-z]+, )?(\d\d?[-/ ]?{_MONTH}[-/ ]?|{_MONTH} +\d\d?,? )(\d\d){{1,2}}([ :,].*)?"
+)
 
 
 def finite(column: "pd.Series[Any]") -> NDArray[np.float64]:
@@ -44,7 +48,7 @@ def is_time(column: "pd.Series[Any]") -> bool:
     if column.dtype.kind in "biufmM":
         return column.dtype.kind in "mM"
     sample = column.dropna().head(200).astype(str)
-    return bool(len(sample) and sample.str.fullmatch(_CLOCK).all())
+    return bool(len(sample) and sample.str.fullmatch(f"{_CLOCK}|{WORDED_DATE}", case=False).all())
 
 
 def patient_levels(codes: _Ints, patient: _Ints) -> tuple[_Ints, _Ints]:

@@ -15,13 +15,17 @@ from pandas.tseries.api import guess_datetime_format
 
 from ventbook.core.errors import InputError
 from ventbook.data.cells import label_codes, numbers, refuse
-from ventbook.data.columns import PATIENT_ID, is_time
+from ventbook.data.columns import PATIENT_ID, WORDED_DATE, is_time
 
 # %% ../../nbs/source/data/steps.ipynb #6c778c6c
 def _times(table: pd.DataFrame) -> "pd.Series[pd.Timestamp]":
     text = table["step"].astype("string").str.strip()
     first, forms = text.dropna().iloc[0], {"ISO8601"}
-    if not re.match(r"\d{4}-", first):
+    if (worded := text.str.fullmatch(WORDED_DATE, case=False)).iloc[0]:
+        # A month's name leaves no doubt about the order. SAS puts a colon after the year.
+        text = text.where(worded).str.replace(r"^(\d+[A-Za-z]+\d+):", r"\1 ", regex=True)
+        forms = {"mixed"}
+    elif not re.match(r"\d{4}-", first):
         with warnings.catch_warnings(action="ignore"):  # that the order asked for is impossible
             guesses = {guess_datetime_format(first, dayfirst=order) for order in (False, True)}
         forms |= {form for form in guesses if form and not form.startswith("%Y/%d")}
@@ -46,7 +50,7 @@ def _clock(table: pd.DataFrame) -> tuple[NDArray[np.float64], str]:
     if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
         label_codes(table, "step")
         return column.cat.codes.to_numpy(float), ""
-    if not is_time(column):
+    if not is_time(column.dropna().head(1)):
         return numbers(table, "step"), ""
     refuse(table, column.isna().to_numpy(), "step", "Every row needs one.")
     times = column if column.dtype.kind in "mM" else _times(table)
