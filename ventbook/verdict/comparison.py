@@ -156,6 +156,7 @@ class Comparison:
         if any(p.nudge for p in self.policies):
             lines.append(
                 f"A nudge multiplies the clinicians' odds of choosing a policy's top action, or one that a rule allows, by {self.settings['odds']:g}. "
+                "Agreement is the share of decisions that follow the policy: first as things are, then under the nudge. "
                 "A good nudge does not prove the whole policy good."
             )
         lines += [
