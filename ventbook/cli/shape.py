@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['shape']
 
-# %% ../../nbs/source/cli/shape.ipynb #c3b3e204
+# %% ../../nbs/source/cli/shape.ipynb #165faa2f
 from pathlib import Path
 from typing import Annotated
 
@@ -20,7 +20,6 @@ from ventbook.cli.console import (
     Json,
     OptionalSource,
     Patients,
-    Preset,
     Seed,
     Select,
     check_page,
@@ -32,7 +31,7 @@ from ventbook.cli.console import (
 from .roles import Actions, Better, Discount, Outcome, names_in
 from .sources import Action
 
-# %% ../../nbs/source/cli/shape.ipynb #cd7b8713
+# %% ../../nbs/source/cli/shape.ipynb #e7b38728
 def shape(
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder for the results and the policy.")
@@ -60,7 +59,12 @@ def shape(
         str | None, typer.Option(metavar="ADDRESS", help="Run the sweep on this Dask cluster.")
     ] = None,
     device: Annotated[str, typer.Option(help="Where a sweep trains: auto, cpu or cuda.")] = "auto",
-    preset: Preset = "quick",
+    preset: Annotated[
+        str,
+        typer.Option(
+            help="quick; full, for the sweep of the paper's text; or author, for that of its author's code."
+        ),
+    ] = "quick",
     gamma: Discount = None,
     behavior_model: Annotated[
         str, typer.Option(help="auto, logistic, xgboost, forest or mlp.")

@@ -3,12 +3,13 @@
 # %% auto #0
 __all__ = ['train_one']
 
-# %% ../../nbs/15_actor_critic.ipynb #47a512bb
+# %% ../../nbs/15_actor_critic.ipynb #ce439c15
 from copy import deepcopy
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim import Adam
 
 from ..data.table import Ints
 from .divergences import kl
@@ -22,7 +23,7 @@ from ventbook.shaping.runs import (
     starting_weights,
 )
 
-# %% ../../nbs/15_actor_critic.ipynb #257fc1f2
+# %% ../../nbs/15_actor_critic.ipynb #e98a7331
 def train_one(run: Run, data: Experience, settings: Settings) -> nn.Sequential:
     """Train one run in a plain loop. Returns the actor, which maps states to logits."""
     x, action, reward, goes_on, log_behavior = map(
@@ -32,7 +33,9 @@ def train_one(run: Run, data: Experience, settings: Settings) -> nn.Sequential:
     actor = _network(actor_layers, 0)
     critics = nn.ModuleList(_network(critic_layers, k) for k in range(settings.critics))
     targets = deepcopy(critics)
-    optimizer = torch.optim.Adam([*actor.parameters(), *critics.parameters()], settings.rate)
+    actor_adam, critic_adam = (Adam(net.parameters(), settings.rate) for net in (actor, critics))
+    own_rate = settings.warm_up_rate
+    warm_up_adam = actor_adam if own_rate is None else Adam(actor.parameters(), own_rate)
     penalty, over = run.divergence.function, run.divergence.over
 
     def log_weights(episodes: Ints) -> Tensor:
@@ -55,7 +58,9 @@ def train_one(run: Run, data: Experience, settings: Settings) -> nn.Sequential:
             next_value = (actor(following).softmax(-1) * next_q).sum(-1)
             aim = reward[rows] + settings.gamma * goes_on[rows] * next_value
         q = torch.stack([critic(x[rows]) for critic in critics])
-        critic_loss = ((q * taken).sum(-1) - aim).square().mean()
+        miss = ((q * taken).sum(-1) - aim).abs()
+        near = miss.clamp(max=settings.huber or torch.inf)  # without Huber's bend, the whole miss
+        critic_loss = (near.square() + 2 * near * (miss - near)).mean()
 
         # The actor seeks value, and pays for its distance from the clinicians.
         log_policy = actor(x[rows]).log_softmax(-1)
@@ -68,11 +73,18 @@ def train_one(run: Run, data: Experience, settings: Settings) -> nn.Sequential:
         else:  # conservative Q-learning charges the critics; the actor imitates only to warm up
             critic_loss += run.alpha * penalty(settings.reward_scale * q, taken).mean()
             distance, price = kl(log_policy, log_behavior[rows]).mean(), 0
-        actor_loss = distance if step < settings.warm_up else price * distance - value
+        warming = step < settings.warm_up
+        actor_loss = distance if warming else price * distance - value
 
-        optimizer.zero_grad()
+        actor_adam.zero_grad()
+        critic_adam.zero_grad()
         (critic_loss + actor_loss).backward()
-        optimizer.step()
-        for slow, fast in zip(targets.parameters(), critics.parameters(), strict=True):
-            slow.data.lerp_(fast.data, settings.target_rate)
+        (warm_up_adam if warming else actor_adam).step()
+        if settings.warm_up_critics or not warming:
+            critic_adam.step()
+        if settings.copy_every is None:
+            for slow, fast in zip(targets.parameters(), critics.parameters(), strict=True):
+                slow.data.lerp_(fast.data, settings.target_rate)
+        elif step % settings.copy_every == 0:
+            targets.load_state_dict(critics.state_dict())
     return actor

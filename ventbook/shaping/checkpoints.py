@@ -17,7 +17,11 @@ from ..core.files import PathLike, check_writable, plain, replacing, to_json, wr
 from .population import State
 from .runs import Experience, Run, Settings
 
-# %% ../../nbs/source/shaping/checkpoints.ipynb #dc352bf4
+# %% ../../nbs/source/shaping/checkpoints.ipynb #769b6f51
+# A manifest that lacks one of these settings means the value given here.
+_UNSTATED = {"warm_up_rate": None, "warm_up_critics": True, "copy_every": None, "huber": None}
+
+
 def _identity(
     runs: Sequence[Run], folds: Sequence[Experience], settings: Settings
 ) -> dict[str, Any]:
@@ -44,9 +48,10 @@ class Checkpoints:
         manifest = self.folder / "sweep.json"
         clear_drafts(self.folder)
         if not manifest.exists() and not any(self.folder.glob("run-*.npz")):
-            write_text(manifest, to_json(wanted, indent=None))
+            stated = {k: v for k, v in wanted.items() if (k, v) not in _UNSTATED.items()}
+            write_text(manifest, to_json(stated, indent=None))
         try:
-            found = dict(json.loads(manifest.read_text(encoding="utf-8")))
+            found = _UNSTATED | dict(json.loads(manifest.read_text(encoding="utf-8")))
         except (OSError, ValueError, TypeError):
             raise InputError(
                 f"{manifest} is missing or damaged, so the checkpoints beside it cannot be trusted. Use another folder."

@@ -38,7 +38,7 @@ def conservative(q: Tensor, action: Tensor) -> Tensor:
     """How far a critic rates the best actions above the logged one, which `action` marks with a 1."""
     return q.logsumexp(-1) - (q * action).sum(-1)
 
-# %% ../../nbs/source/shaping/divergences.ipynb #f60d150d
+# %% ../../nbs/source/shaping/divergences.ipynb #b1042f4e
 @dataclass(frozen=True)
 class Divergence:
     """A penalty. Its function works on the last axis, and leaves the others as they are.
@@ -57,7 +57,8 @@ class Divergence:
         check_choice("over", self.over, ("states", "episodes", "values"))
         first, second = torch.arange(60.0).double().sin().mul(3).reshape(2, 2, 3, 5).log_softmax(-1)
         inputs = [first.requires_grad_()] + [second] * (self.over != "episodes")
-        found = self.function(*inputs)
+        with torch.enable_grad():
+            found = self.function(*inputs)
         if not (isinstance(found, Tensor) and found.shape == (2, 3) and found.requires_grad):
             raise InputError(
                 f"The divergence {self.name!r} must reduce the last axis only, with torch "

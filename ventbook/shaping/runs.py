@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['PRESETS', 'BLOCK', 'Layers', 'Settings', 'Run', 'Experience', 'starting_weights', 'draw_batches']
 
-# %% ../../nbs/source/shaping/runs.ipynb #4ba38498
+# %% ../../nbs/source/shaping/runs.ipynb #e6288a16
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,12 +12,12 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from ..core.errors import InputError, check_number
+from ..core.errors import InputError, check_choice, check_number
 from ..data.features import Matrix
 from ..data.table import GAMMA, Decisions, Ints
 from .divergences import Divergence
 
-# %% ../../nbs/source/shaping/runs.ipynb #90d0fe2d
+# %% ../../nbs/source/shaping/runs.ipynb #42b417fb
 @dataclass(frozen=True)
 class Settings:
     """How every run of a sweep is trained."""
@@ -32,6 +32,10 @@ class Settings:
     reward_scale: float = 10.0  # the largest return, as the actor sees it: the unit of alpha
     gamma: float = GAMMA
     repeats: int = 3  # random starts in each fold
+    warm_up_rate: float | None = None  # if set, the actor warms up under another Adam, at this rate
+    warm_up_critics: bool = True  # or else they are frozen until the warm-up ends
+    copy_every: int | None = None  # if set, slow copies do not follow, but are replaced this often
+    huber: float | None = None  # if set, a critic's miss beyond this counts in proportion
 
     def __post_init__(self) -> None:
         check_number("warm_up", self.warm_up, 0, whole=True)
@@ -43,6 +47,10 @@ class Settings:
             check_number(name, getattr(self, name), 0)
         for name in ("target_rate", "gamma"):
             check_number(name, getattr(self, name), 0, 1)
+        check_choice("warm_up_critics", self.warm_up_critics, (True, False))
+        for name, least in (("warm_up_rate", 0), ("copy_every", 1), ("huber", 1e-6)):
+            if getattr(self, name) is not None:
+                check_number(name, getattr(self, name), least, whole=name == "copy_every")
 
     @property
     def total(self) -> int:
@@ -51,6 +59,8 @@ class Settings:
 
 PRESETS = {
     "full": Settings(),
+    # The author's Huber loss bends at 1 on the actor's scale, where our largest return is 10.
+    "author": Settings(warm_up_rate=1e-3, warm_up_critics=False, copy_every=8000, huber=0.1),
     "quick": Settings(
         warm_up=500, steps=2000, hidden=(64, 64), critics=2, rate=2e-3, target_rate=0.02
     ),
@@ -117,7 +127,13 @@ def draw_batches(run: Run, data: Experience, settings: Settings, block: int) -> 
     counts = len(data.x), len(data.starts)
     return np.stack([rng.integers(n, size=(BLOCK, settings.batch)) for n in counts], axis=1)
 
-# %% ../../nbs/source/shaping/runs.ipynb #ffe6c197
+# %% ../../nbs/source/shaping/runs.ipynb #dbbc3c56
+def _weights(data: Experience, settings: Settings) -> int:
+    """How many weights a run's actor and critics have."""
+    sizes = [data.x.shape[1], *settings.hidden, data.log_behavior.shape[1]]
+    return sum(inputs * outputs for inputs, outputs in pairwise(sizes)) * (1 + settings.critics)
+
+
 def _network(layers: Layers, member: int) -> nn.Sequential:
     modules: list[nn.Module] = []
     for layer in layers:

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['PAPER', 'grid', 'Trained', 'population_size', 'train']
 
-# %% ../../nbs/source/shaping/sweep.ipynb #6933b4a1
+# %% ../../nbs/source/shaping/sweep.ipynb #a19f3a30
 import math
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
@@ -19,7 +19,7 @@ from ..core.progress import Progress, silent
 from .checkpoints import Checkpoints
 from .divergences import DIVERGENCES, Divergence
 from .population import State
-from .runs import Experience, Layers, Run, Settings
+from .runs import Experience, Layers, Run, Settings, _weights
 from .workers import Leg, Workers
 
 # %% ../../nbs/source/shaping/sweep.ipynb #da3355c5
@@ -55,12 +55,13 @@ class Trained:
     run: Run
     actor: Layers | None  # each layer is inputs by outputs, biases last; None if the run diverged
 
-# %% ../../nbs/source/shaping/sweep.ipynb #e1baa004
-def population_size(data: Experience, settings: Settings, on_gpu: bool) -> int:
-    """The most runs that are stacked together."""
-    widths = np.array([data.x.shape[1], *settings.hidden, data.log_behavior.shape[1]])
-    weights = int(widths[:-1] @ widths[1:]) * (1 + settings.critics)
-    return max(1, 100_000_000 // weights if on_gpu else min(6_000_000 // weights, 45))
+# %% ../../nbs/source/shaping/sweep.ipynb #bf5a7566
+def population_size(data: Experience, settings: Settings, on_gpu: bool, threads: int = 1) -> int:
+    """The most runs that a worker trains at once."""
+    weights = _weights(data, settings)
+    if on_gpu:
+        return max(1, 100_000_000 // weights)
+    return max(1, min(6_000_000 // weights, 45) * min(threads, 4))
 
 
 def _finished(state: State) -> State:
@@ -79,7 +80,8 @@ def _populations(
 ) -> deque[list[int]]:
     """Split the unfinished runs evenly, into at least a population a worker where they allow."""
     alike = defaultdict(list)
-    for number, run in enumerate(runs):
+    # Runs that share their batches go together: their episodes need no padding to match.
+    for number, run in sorted(enumerate(runs), key=lambda pair: (pair[1].fold, pair[1].repeat)):
         if done[number] < total:
             alike[run.divergence.name, done[number]].append(number)
     width = min(width, math.ceil(sum(map(len, alike.values())) / count))
@@ -103,7 +105,7 @@ def train(
     """Train every run. With a `checkpoints` folder, save after `every` steps, and resume."""
     pool = pool or Workers("auto")
     width, stride = (
-        population_size(folds[0], settings, pool.on_gpu),
+        population_size(folds[0], settings, pool.on_gpu, pool.threads),
         50_000 if pool.on_gpu else 2500,
     )
     if every is not None:

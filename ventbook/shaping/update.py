@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Update', 'Layer', 'torch_update', 'fused_update', 'updates_agree', 'best_update']
 
-# %% ../../nbs/source/shaping/update.ipynb #63e88008
+# %% ../../nbs/source/shaping/update.ipynb #c90fd775
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
-from torch.optim.adam import adam
+
+from .products import tiled_product, torch_product
 
 with suppress(ImportError):  # Triton comes with torch's CUDA builds for Linux
     import triton
     import triton.language as tl
 
-# %% ../../nbs/source/shaping/update.ipynb #53a60285
+# %% ../../nbs/source/shaping/update.ipynb #c5d1f524
 class Layer(NamedTuple):
     """A layer of many networks. Each tensor is networks by inputs by outputs, biases last."""
 
@@ -31,6 +32,16 @@ class Layer(NamedTuple):
 Update = Callable[[Layer, Tensor, Tensor, Tensor, float, float], None]
 
 
+def _adam(layer: Layer, gradient: Tensor, done: Tensor, rate: float, follow: float) -> None:
+    # The kernel behind `Adam(fused=True)`, whose wrapper takes as long as a small layer does.
+    torch._fused_adam_(
+        [layer.weight], [gradient], [layer.mean], [layer.square], [], [done.float() + 1],
+        lr=rate, beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0.0, amsgrad=False, maximize=False,
+    )  # fmt: skip
+    if layer.target is not None:
+        layer.target.lerp_(layer.weight, follow)
+
+
 def torch_update(
     layer: Layer, x: Tensor, delta: Tensor, done: Tensor, rate: float, follow: float
 ) -> None:
@@ -39,14 +50,18 @@ def torch_update(
     `x` is the layer's input and `delta` the gradient at its output, both networks by rows by
     columns. `done` counts the earlier steps.
     """
-    gradient = torch.bmm(torch.nn.functional.pad(x, (0, 1), value=1.0).mT, delta)
-    adam(
-        [layer.weight], [gradient], [layer.mean], [layer.square], [], [done.float()],
-        fused=True, capturable=x.is_cuda, amsgrad=False, maximize=False,
-        lr=rate, beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0.0,
-    )  # fmt: skip
-    if layer.target is not None:
-        layer.target.lerp_(layer.weight, follow)
+    gradient = torch_product(torch.constant_pad_nd(x, (0, 1), 1.0).mT, delta)
+    _adam(layer, gradient, done, rate, follow)
+
+# %% ../../nbs/source/shaping/update.ipynb #d5d86019
+def tiled_update(
+    layer: Layer, x: Tensor, delta: Tensor, done: Tensor, rate: float, follow: float
+) -> None:
+    """The same update as `torch_update`, for one thread of a CPU where tiles pay."""
+    gradient = torch.empty_like(layer.weight)
+    tiled_product(x.mT, delta, gradient[:, :-1])
+    gradient[:, -1] = delta.sum(1)
+    _adam(layer, gradient, done, rate, follow)
 
 # %% ../../nbs/source/shaping/update.ipynb #8318a8d0
 #| code-fold: true

@@ -3,7 +3,8 @@
 # %% auto #0
 __all__ = ['Leg', 'Workers', 'workers']
 
-# %% ../../nbs/source/shaping/workers.ipynb #d483f033
+# %% ../../nbs/source/shaping/workers.ipynb #f42c8cbd
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
@@ -11,11 +12,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import torch
+
 from ..core.errors import InputError
 from .population import Population, State, choose_device
 from .runs import Experience, Run, Settings
 
-# %% ../../nbs/source/shaping/workers.ipynb #7e84d6fe
+# %% ../../nbs/source/shaping/workers.ipynb #8ae9bb63
 @dataclass(frozen=True)
 class Leg:
     """Some runs, to be taken from one step to another."""
@@ -26,8 +29,10 @@ class Leg:
     stop: int
 
 
-def _travel(leg: Leg, folds: Sequence[Experience], settings: Settings, device: str) -> list[State]:
-    population = Population(leg.runs, folds, settings, leg.states, leg.start, device)
+def _travel(
+    leg: Leg, folds: Sequence[Experience], settings: Settings, device: str, threads: int
+) -> list[State]:
+    population = Population(leg.runs, folds, settings, leg.states, leg.start, device, threads)
     return population.advance(leg.stop - leg.start).states()
 
 
@@ -39,6 +44,11 @@ class Workers:
     def __init__(self, device: str) -> None:
         self.device, self.on_gpu = device, choose_device(device) != "cpu"
 
+    @property
+    def threads(self) -> int:
+        """How many threads every worker has, at least."""
+        return torch.get_num_threads()
+
     def share(self, folds: Sequence[Experience]) -> None:
         """Make the training sets available to every leg."""
         self.folds: Any = folds
@@ -46,15 +56,16 @@ class Workers:
     def submit(self, leg: Leg, settings: Settings) -> Any:
         """Start a leg. The future that is returned gives its states."""
         future: Future[list[State]] = Future()
-        future.set_result(_travel(leg, self.folds, settings, self.device))
+        future.set_result(_travel(leg, self.folds, settings, self.device, self.threads))
         return future
 
     def first(self, futures: list[Any]) -> Any:
         """Wait for one of these futures, and return it."""
         return futures[0]
 
-# %% ../../nbs/source/shaping/workers.ipynb #0ec71fc9
+# %% ../../nbs/source/shaping/workers.ipynb #cd0c90a9
 _PATIENCE = 30  # seconds to wait for a scheduler, and then for its first worker
+_TURNS: dict[str, threading.Lock] = {}
 
 
 def _device_there(device: str) -> str:
@@ -65,30 +76,56 @@ def _held(folds: Sequence[Experience]) -> Sequence[Experience]:
     return folds
 
 
+def _travel_there(
+    leg: Leg, folds: Sequence[Experience], settings: Settings, device: str
+) -> list[State]:
+    from distributed import get_worker, warn
+
+    worker = get_worker()
+    with _TURNS.setdefault(worker.address, threading.Lock()):
+        if choose_device(device) != "cpu":  # have the GPU checked where the user hears of a fault
+            with warnings.catch_warnings(record=True) as caught:
+                Population(leg.runs[:1], folds, settings, device=device)
+            for each in caught:
+                warn(f"Worker {worker.address}: {each.message}")
+        return _travel(leg, folds, settings, device, worker.state.nthreads)
+
+
 class _Cluster(Workers):
     def __init__(self, client: Any, device: str) -> None:
         self.client, self.device = client, device
+        self.sent: dict[Any, str] = {}
         self.on_gpu = "cpu" not in client.run(_device_there, device).values()
 
     @property
     def count(self) -> int:  # type: ignore[override]  # workers come and go
         return max(1, len(self.client.nthreads()))
 
-    def _submit(self, *task: Any) -> Any:
+    @property
+    def threads(self) -> int:
+        return int(min(self.client.nthreads().values(), default=1))
+
+    def _submit(self, *task: Any, **where: Any) -> Any:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self.client.submit(*task, pure=False)
+            return self.client.submit(*task, pure=False, **where)
 
     def share(self, folds: Sequence[Experience]) -> None:
         self.folds = self._submit(_held, folds)
 
     def submit(self, leg: Leg, settings: Settings) -> Any:
-        return self._submit(_travel, leg, self.folds, settings, self.device)
+        idle = [name for name in self.client.nthreads() if name not in self.sent.values()]
+        where = {"workers": idle[:1], "allow_other_workers": True} if idle else {}
+        future = self._submit(_travel_there, leg, self.folds, settings, self.device, **where)
+        self.sent[future.key] = idle[0] if idle else ""
+        return future
 
     def first(self, futures: list[Any]) -> Any:
         from distributed import as_completed
 
-        return next(as_completed(futures, loop=self.client.loop))
+        future = next(as_completed(futures, loop=self.client.loop))
+        self.sent.pop(future.key, None)
+        return future
 
 
 @contextmanager
@@ -114,6 +151,6 @@ def workers(scheduler: str | None = None, device: str = "auto") -> Iterator[Work
             client.wait_for_workers(1, timeout=_PATIENCE)
         except TimeoutError:
             raise InputError(
-                f"The scheduler has no workers. Start one with `dask worker {scheduler} --nthreads 1`."
+                f"The scheduler has no workers. Start one with `dask worker {scheduler}`."
             ) from None
         yield _Cluster(client, device)

@@ -56,10 +56,10 @@ def _publish(result: Shaped, out: PathLike) -> None:
         write_text(draft / "results.json", to_json(result.to_dict()))
         write_text(draft / "report.html", page)
 
-# %% ../../nbs/source/study/shape.ipynb #67283be4
+# %% ../../nbs/source/study/shape.ipynb #6b6f2d48
 #| code-fold: true
 def _check_options(settings: dict[str, Any], seed: int) -> None:
-    check_choice("preset", settings["preset"], PRESETS)
+    check_choice("preset", settings["preset"], (*PRESETS, "author"))
     check_choice("method", settings["method"], ("closed-form", "actor-critic"))
     if settings["divergence"] not in list(CLOSED_FORMS):
         raise InputError(
@@ -135,7 +135,7 @@ def _with_learning(audit: Audit, final: Learned, min_ess: float | None) -> Audit
     }
     return replace(audit, settings=audit.settings | {"learning": learning})
 
-# %% ../../nbs/source/study/shape.ipynb #22a67561
+# %% ../../nbs/source/study/shape.ipynb #73d7c51b
 def shape(
     source: Source | Decisions | None = None,
     out: PathLike | None = None,
@@ -171,8 +171,9 @@ def shape(
     seed
         The same seed gives the same results.
     preset
-        "quick", or "full" to add the paper's sweep at the paper's size: days on a CPU, so use a
-        GPU or a cluster.
+        "quick", or "full" to add the paper's sweep as its text describes it: days on a CPU, so use
+        a GPU or a cluster. "author" is that sweep with the warm-up, target networks and critics'
+        loss of its author's code.
     outcome
         A column to use in place of `reward`. Where it is empty, the episode is censored.
     better
@@ -247,7 +248,7 @@ def shape(
         checkpoints = checkpoints or folder / "checkpoints"
     with ExitStack() as connections:
         plan, runs, choosing = None, None, method == "actor-critic"
-        if sweep or training or scheduler or choosing or preset == "full":
+        if sweep or training or scheduler or choosing or preset != "quick":
             from ventbook.shaping.workers import workers
             from ventbook.study.sweep import SweepPlan
 
