@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ventbook.verdict.limits import Evidence
     from ventbook.verdict.rules import Problem
 
-# %% ../nbs/source/released.ipynb #6a616d5f
+# %% ../nbs/source/released.ipynb #63b2cfcc
 _HOSPITAL = "actions cohort describe impute items layouts records rules scores sketch states tables ventilation"
 _COMMANDS = ("audit", "behavior", "cohort", "kernel", "shape", "simulate", "study")
 
@@ -86,6 +86,7 @@ _LEFT: dict[str, dict[str, str | None]] = {
         "shaping.runs",
     ),
     "shaping.advantages": dict.fromkeys(("Advantages", "regress_scores"), "shaping.regression"),
+    "shaping.selection": {"held_out_audit": "shaping.held_out"},
     "simulation.physiology": {"Physiology": "simulation.bedside"},
     "verdict.difference": dict.fromkeys(("surprises", "Differences", "differences")),
     "verdict.interval": {

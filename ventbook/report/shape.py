@@ -16,7 +16,7 @@ from .page import Block, Page, Section, Table, render_page
 from ..shaping.result import Shaped
 from ..verdict.result import Audit
 
-# %% ../../nbs/source/report/shape.ipynb #55269ff5
+# %% ../../nbs/source/report/shape.ipynb #bc7e4c91
 def return_in_words(audit: Audit) -> str:
     """The unit of the figures that a learner works with."""
     gamma, effect = audit.settings["gamma"], audit.outcome
@@ -45,10 +45,29 @@ def _learning(result: Shaped) -> Section:
     return Section("How the policy was learned", [*blocks, result.notes])
 
 
+def _rule(result: Shaped) -> list[Section]:
+    rule = result.rule
+    if rule is None or rule.nudge is None or rule.nudge.verdict == "unreliable":
+        return []
+    columns = {
+        "When": rule.branches["when"].replace("", "always"),
+        "Choose": rule.branches["action"],
+        "Decisions (%)": (100 * rule.branches["share"]).round(),
+    }
+    caption = "The rule that was fitted on everyone. Each decision falls in one row."
+    blocks: list[Block] = [
+        "A tree of at most three questions about the present row of the chart was fitted to what "
+        "the learner found. It is a summary, and is not the shaped policy.",
+        rule.notes,
+        Table(pd.DataFrame(columns), caption),
+    ]
+    return [Section("What was learned, as a rule", blocks)]
+
+
 def _candidates(result: Shaped) -> list[Section]:
     if (found := result.candidates).empty:
         return []
-    # The closed form finds its alpha anew on everyone, so its candidates go by the ESS that they keep.
+    # The closed form's candidates go by the ESS that they keep.
     penalties = {}
     if "divergence" in found:
         penalties = {"Penalty": found["divergence"], "Alpha": found["alpha"].map("{:.3g}".format)}
@@ -61,8 +80,8 @@ def _candidates(result: Shaped) -> list[Section]:
         "Chosen": found["chosen"],
     }
     caption = (
-        "The candidates for the saved policy, on a quarter of the patients. These figures made the "
-        "choice and flatter it, so do not quote them."
+        "The candidates for the saved policy. These figures come from the patients that it learned "
+        "from, and made the choice, so do not quote them."
     )
     blocks: list[Block] = [
         return_in_words(result.audit),
@@ -81,14 +100,17 @@ def shape_sections(result: Shaped) -> list[Section]:
         sections.append(replace(sweep, blocks=[return_in_words(result.audit), *sweep.blocks]))
     return sections
 
-# %% ../../nbs/source/report/shape.ipynb #801ee76c
+# %% ../../nbs/source/report/shape.ipynb #e8517cf3
 def learned_page(
     title: str, result: Shaped, clinical: Sequence[Section] = (), technical: Sequence[Section] = ()
 ) -> Page:
     """The audit's sections and the learner's, with any others for each of the two readers."""
     audit, (learning, *choosing) = _for_page(result.audit), shape_sections(result)
     sections = audit_sections(result.audit)
-    for before, more in ("For your paper", clinical), ("What the policy does", [learning]):
+    for before, more in (
+        ("For your paper", clinical),
+        ("What the policy does", [learning, *_rule(result)]),
+    ):
         place = [section.title for section in sections].index(before)
         sections[place:place] = more
     sections += [*choosing, *technical]

@@ -3,21 +3,21 @@
 # %% auto #0
 __all__ = ['decision_scores', 'fit_advantages']
 
-# %% ../../nbs/16_shaping.ipynb #0b73cbbf
+# %% ../../nbs/16_shaping.ipynb #46ab97ce
 import numpy as np
 
 from ..data.features import Matrix
 from ..data.table import GAMMA, Decisions, Floats
-from ..estimators.doubly_robust import look_ahead
+from ..estimators.doubly_robust import look_ahead, to_come
 from ventbook.shaping.regression import (
     Advantages,
-    final_luck,
     regress_scores,
     smoother,
     value_basis,
+    without_luck,
 )
 
-# %% ../../nbs/16_shaping.ipynb #adee8cbe
+# %% ../../nbs/16_shaping.ipynb #7870ffe0
 _TRACE = 0.5  # how far the value's target looks ahead: 0 is one step and 1 is the whole return
 _VALUE_RIDGE = 100.0  # how strongly V's coefficients are shrunk
 
@@ -25,17 +25,17 @@ _VALUE_RIDGE = 100.0  # how strongly V's coefficients are shrunk
 def decision_scores(
     data: Decisions, x: Matrix, gamma: float = GAMMA, *, present: int | None = None
 ) -> Floats:
-    """Each decision's temporal-difference error, in two columns: the foreseeable part, and luck.
+    """Each decision's return less its state's value, in two columns: the next step, and the rest.
 
     `x` holds the encoded states. Its first `present` columns are the row's own; the rest, history.
     """
     basis = value_basis(data, x, present)
+    calm = without_luck(data, basis, x, present)
     smooth, value, ones = smoother(basis, _VALUE_RIDGE), np.zeros(len(data)), np.ones(len(data))
-    for trace in [1.0] + [_TRACE] * 11:  # fit V to the returns, then to targets that use V itself
-        value = smooth(look_ahead(data, gamma, value, value, trace * ones))
-    errors = look_ahead(data, gamma, value, value, 0 * ones) - value  # r + gamma V' - V
-    luck = final_luck(data, basis, value, errors)
-    return np.column_stack([errors - luck, luck])
+    for trace in [1.0] + [_TRACE] * 7:  # fit V to the returns, then to targets that use V itself
+        value = smooth(look_ahead(calm, gamma, value, value, trace * ones))
+    soon = look_ahead(calm, gamma, value, value, 0 * ones) - value  # r + gamma V' - V
+    return np.column_stack([soon, to_come(data, gamma) - value - soon])
 
 # %% ../../nbs/16_shaping.ipynb #98e41fc7
 def fit_advantages(

@@ -3,11 +3,12 @@
 # %% auto #0
 __all__ = ['supported', 'Policy', 'load_policy']
 
-# %% ../../nbs/source/shaping/policy.ipynb #544d7ec7
+# %% ../../nbs/source/shaping/policy.ipynb #2b6e78bc
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +21,12 @@ from ..core.files import PathLike, check_writable
 from ..core.shortage import enough_memory
 from ..data.bins import bins_of
 from ..data.features import Encoder
+from ..data.history import with_past
 from ..data.reader import Source
 from ..data.recoding import as_trained
 from ..data.table import Decisions, Floats, Ints
 from ..data.treatment import Setting, Treatment
-from .closed_form import CLOSED_FORMS, RARE, tilt
+from .closed_form import CLOSED_FORMS, RARE, paced, tilt
 from .familiar import Ranges, missing_past, unfamiliar, usual_ranges
 from .overlap import Fingerprint
 from .portable import KINDS, Portable
@@ -47,7 +49,7 @@ def tilted(base: Floats, q: Floats, alpha: float, divergence: str, tried: Ints |
     lost = (base - policy).clip(0)  # the excess goes back to where it came from
     return np.asarray(policy + lost * (excess.sum(axis=1) / lost.sum(axis=1).clip(1e-300))[:, None])
 
-# %% ../../nbs/source/shaping/policy.ipynb #c7a431b6
+# %% ../../nbs/source/shaping/policy.ipynb #4bac5495
 def supported(model: BehaviorModel, probabilities: Floats) -> Floats:
     """The model's probabilities, with none left on actions that it never saw anyone take."""
     kept = probabilities * np.isin(np.arange(model.n_actions), model.seen)
@@ -75,6 +77,8 @@ class Policy:
         The penalty that kept it close to the clinicians.
     alpha
         The strength of that penalty.
+    paced
+        Whether the penalty grows as a stay gets more of what the policy prefers.
     save
         Write the two files that `load_policy` reads.
     """
@@ -89,6 +93,7 @@ class Policy:
     tried: Ints | None = None  # the combinations seen in training, if it chooses several settings
     bins: tuple[Setting, ...] = ()  # those of its settings that are bins of a dose
     site: Mapping[str, Any] | None = None  # a profile of the table that it was trained on
+    paced: bool = False
 
     @property
     def features(self) -> list[str]:
@@ -106,12 +111,17 @@ class Policy:
                 f"{states.attrs.get('source', 'The table')} has the action {highest}, but the "
                 f"policy knows only 0 to {self.base.n_actions - 1}. Use the same bins."
             )
+        if pacing := self.paced and self.alpha:
+            states, previous_action, step, given = with_past(states, previous_action)
         x = self.base.encoder.transform(states, previous_action)
         base = supported(self.base, self.base._from_matrix(x))
         if self.advantages is None:
             return base
+        tilt_by = partial(tilted, alpha=self.alpha, divergence=self.divergence, tried=self.tried)
+        if pacing:
+            return paced(tilt_by, base, self.advantages(x), step, previous_action)[given]
         if self.alpha:
-            return tilted(base, self.advantages(x), self.alpha, self.divergence, self.tried)
+            return tilt_by(base, self.advantages(x))
         if self.tried is not None:
             base *= np.isin(np.arange(base.shape[1]), self.tried)
         common = base >= np.minimum(RARE, base.max(axis=1, keepdims=True))
@@ -153,6 +163,7 @@ class Policy:
             "base": self.base.name,
             "divergence": self.divergence,
             "alpha": self.alpha,
+            "paced": self.paced,
             "actions": self.base.n_actions,
             "features": self.features,
         }
@@ -179,7 +190,7 @@ def remembering(policy: Policy, data: Decisions) -> Policy:
         site=profile_of(data),
     )
 
-# %% ../../nbs/source/shaping/policy.ipynb #2559b961
+# %% ../../nbs/source/shaping/policy.ipynb #816887b3
 #| code-fold: true
 def _save(policy: Policy, folder: Path) -> None:
     base, mark = policy.base, policy.fingerprint
@@ -237,6 +248,7 @@ def _rebuild(about: dict[str, Any], groups: Groups) -> Policy:
         None if about.get("tried") is None else np.array(about["tried"]),
         tuple(map(_setting, about.get("bins", ()))),
         about.get("site"),
+        bool(about.get("paced")),
     )
 
 

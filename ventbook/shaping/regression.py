@@ -3,9 +3,10 @@
 # %% auto #0
 __all__ = ['Advantages', 'regress_scores']
 
-# %% ../../nbs/source/shaping/regression.ipynb #ec6732ff
-from collections.abc import Callable
-from dataclasses import dataclass
+# %% ../../nbs/source/shaping/regression.ipynb #cea9f2a2
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from ..data.features import Matrix
 from ..data.table import Decisions, Floats, Ints
 from ..estimators import linear
 
-# %% ../../nbs/source/shaping/regression.ipynb #2da94381
-_ENDING_RIDGE = 1000.0
+# %% ../../nbs/source/shaping/regression.ipynb #853c0d2b
 _MOST_COLUMNS = 1000
 
 
@@ -29,7 +29,7 @@ def _basis(x: Matrix, bent: Ints, knots: Floats) -> Matrix:
     bends = np.abs(x[:, bent] - knots.astype(np.float32))
     return np.column_stack([np.ones(len(x), np.float32), x, bends])
 
-# %% ../../nbs/source/shaping/regression.ipynb #f1d9bb6f
+# %% ../../nbs/source/shaping/regression.ipynb #2d805b14
 def smoother(basis: Matrix, penalty: float) -> Callable[[Floats], Floats]:
     """The function that takes a target to its ridge fit. Column 0 is not penalized."""
     solve = linear.ridge(
@@ -49,16 +49,24 @@ def value_basis(data: Decisions, x: Matrix, present: int | None) -> Matrix:
     return basis
 
 
-def final_luck(data: Decisions, basis: Matrix, value: Floats, errors: Floats) -> Floats:
-    """The part of each episode's last error that its state does not predict; 0 on other rows."""
-    # The value itself enters on a large scale, so that the penalty hardly shrinks it.
-    ending = np.column_stack([basis[data.last], 100 * value[data.last] / (value.std() or 1)])
-    ending[:, 1:] -= ending[:, 1:].mean(axis=0)
-    luck = np.zeros(len(data))
-    luck[data.last] = errors[data.last] - smoother(ending, _ENDING_RIDGE)(errors[data.last])
-    return luck
+def without_luck(data: Decisions, basis: Matrix, x: Matrix, present: int | None) -> Decisions:
+    """The decisions, with each last reward replaced by what its state predicts.
 
-# %% ../../nbs/source/shaping/regression.ipynb #fd385ee9
+    Each feature and each bend is shrunk by its own evidence, and all of the history as one.
+    """
+    ending, paid = basis[data.last].astype(float), data.reward[data.last]
+    ending -= ending.mean(axis=0)
+    now, bent = x[:, :present].shape[1], _knots(x[:, :present])[0]
+    group = np.r_[-1, range(now), [now] * (x.shape[1] - now), now + 1 + bent, -1, -1, -1]
+    gram, moment, size = ending.T @ ending, (paid - paid.mean()) @ ending, paid.std() or 1.0
+    penalties = linear.evidence_penalties(
+        gram, moment / size, np.unique(group, return_inverse=True)[1]
+    )
+    reward = data.reward.copy()
+    reward[data.last] = paid.mean() + ending @ linear.ridge(gram, penalties)(moment)
+    return replace(data, reward=reward)
+
+# %% ../../nbs/source/shaping/regression.ipynb #3d173b4d
 @dataclass(frozen=True)
 class Advantages:
     """Q-values, up to a constant in each state."""
@@ -71,10 +79,44 @@ class Advantages:
         return np.asarray(_basis(x, self.bent, self.knots) @ self.weights)
 
 
-def _shrunk(gram: Floats, moment: Floats, group: Ints) -> Floats:
-    """Ridge coefficients for a target of unit variance, with a penalty learned for each group."""
-    # With the doubt doubled, a group must stand out more than MacKay's rule asks.
-    return linear.ridge(gram, linear.evidence_penalties(gram, moment, group, doubt=2))(moment)
+_FAITH = 4.0  # the precision of the prior belief that a fit is of the right size
+
+
+def _shrunk(gram: Floats, moment: Floats, group: Ints) -> Iterator[Floats]:
+    """Ridge coefficients for a target of unit variance, at four rising levels of doubt.
+
+    To survive, a group's squared size must be that many times what noise would give. The last
+    level is about what the luckiest of so many groups reaches by chance.
+    """
+    alive = np.ones(len(group), bool)
+    for doubt in np.geomspace(1, 2 * np.log(group.max() + 3), 4):
+        found = np.zeros(len(group))
+        if alive.any():
+            part, among = (
+                gram[np.ix_(alive, alive)],
+                np.unique(group[alive], return_inverse=True)[1],
+            )
+            penalties = linear.evidence_penalties(part, moment[alive], among, doubt=doubt, rounds=8)
+            found[alive] = linear.ridge(part, penalties)(moment[alive])
+            alive[alive] = penalties < 100 * np.diag(part)  # what is gone stays gone
+        yield found
+
+
+def _tested(grams: Floats, moments: Floats, group: Ints) -> Floats:
+    """The coefficients, with the doubt and the size that held best on the rows kept aside.
+
+    The first Gram matrix and moment are those of the other rows.
+    """
+    trials = np.array(list(_shrunk(grams[0], moments[0], group)))
+    found, foretold = trials @ moments[1], np.einsum("ij,ij->i", trials @ grams[1], trials)
+    # Doubt is lowered only where that does better by two standard errors.
+    apart = trials - trials[-1]
+    errors = 2 * np.sqrt(np.einsum("ij,ij->i", apart @ grams[1], apart).clip(0))
+    merit = 2 * found - foretold - 2 * errors
+    best = int(np.flatnonzero(merit == merit.max())[-1])
+    size = np.clip((found[best] + _FAITH) / (foretold[best] + _FAITH), 0.05, 1)
+    whole = _shrunk(grams.sum(axis=0), moments.sum(axis=0), group)
+    return np.asarray(size * next(islice(whole, best, None)))
 
 
 def _terms(shape: tuple[int, ...], count: int, now: range, past: range, bends: range) -> Ints:
@@ -123,14 +165,17 @@ def regress_scores(
     group = np.unique(contrast * 2 * straight + feature, return_inverse=True)[1]
 
     noise = np.where(scores.std(axis=0) > 0, scores.std(axis=0), 1)
-    gram, moments = np.zeros((len(group), len(group))), np.zeros((len(group), scores.shape[1]))
-    for start in range(0, len(x), 4096):  # in blocks, so that the design is never held whole
-        rows = slice(start, start + 4096)
-        design = np.asarray(departure[rows].take(contrast, axis=1))
-        design *= basis[rows].take(column, axis=1)
-        gram += design.T @ design
-        moments += design.T @ (scores[rows] / noise).astype(np.float32)
-    coefficients = noise @ np.array([_shrunk(gram, moment, group) for moment in moments.T])
+    grams, moments = np.zeros((2, len(group), len(group))), np.zeros((len(noise), 2, len(group)))
+    # Each row's surprise is new, so rows of one patient may lie on both sides.
+    aside = np.random.default_rng(0).random(len(x)) < 0.25
+    for side, own in enumerate(map(np.flatnonzero, (~aside, aside))):
+        for start in range(0, len(own), 4096):  # in blocks, so that the design is never held whole
+            rows = own[start : start + 4096]
+            design = np.asarray(departure[rows].take(contrast, axis=1))
+            design *= basis[rows].take(column, axis=1)
+            grams[side] += design.T @ design
+            moments[:, side] += (scores[rows] / noise).astype(np.float32).T @ design
+    coefficients = noise @ np.array([_tested(grams, moment, group) for moment in moments])
     np.add.at(weights, column, coefficients[:, None] * contrasts.T[contrast])
     weights[0] -= center @ weights
     return Advantages(bent, knots, weights)

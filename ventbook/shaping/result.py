@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Shaped']
 
-# %% ../../nbs/source/shaping/result.ipynb #57094de0
+# %% ../../nbs/source/shaping/result.ipynb #36a7c0d5
 from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -12,13 +12,14 @@ import pandas as pd
 
 from ..core.files import plain
 from .policy import Policy
+from .readable import ReadableRule
 from ..simulation.simulator import Truth
 from ..verdict.result import Audit
 
 if TYPE_CHECKING:
     from ventbook.shaping.judging import Sweep
 
-# %% ../../nbs/source/shaping/result.ipynb #a6ea237c
+# %% ../../nbs/source/shaping/result.ipynb #4ead0068
 @dataclass(frozen=True, repr=False)
 class Shaped:
     """A shaped policy, and the held-out audit of the procedure that made it.
@@ -29,6 +30,10 @@ class Shaped:
         The held-out audit, like the result of `audit`.
     policy
         The policy refitted on everyone, like the result of `load_policy`.
+    rule
+        What was learned as a tree of at most three questions: its `lines`, the share of the gain
+        that it `kept`, the held-out verdict on its `nudge`, and its `policy`. None for an actor,
+        or if no action seemed better than another.
     candidates
         A data frame of what the policy was chosen from.
     truth
@@ -47,6 +52,7 @@ class Shaped:
     truth: Truth | None  # the final policy's value by rollout, on the simulator
     provenance: dict[str, Any]
     sweep: "Sweep | None" = None  # the actor-critic runs, if there were any
+    rule: ReadableRule | None = None
 
     @property
     def notes(self) -> list[str]:
@@ -54,6 +60,7 @@ class Shaped:
         policy = self.policy
         notes = [
             f"The policy is held near the clinicians by the {policy.divergence} penalty, with alpha {policy.alpha:.3g}."
+            + " The penalty grows as a stay gets more of what the policy prefers." * policy.paced
         ]
         if not policy.alpha:
             notes = ["The policy is an unconstrained actor."]
@@ -73,16 +80,25 @@ class Shaped:
             )
         return notes
 
+    @property
+    def _on_rule(self) -> list[str]:
+        """The rule in full, but only once the records speak for it."""
+        if not (self.rule and self.rule.confirmed):
+            return []
+        return ["", "What was learned, as a rule:", *self.rule.lines, *self.rule.notes]
+
     def to_dict(self) -> dict[str, Any]:
         """What `results.json` holds."""
         found = {"audit": self.audit.to_dict(), "policy": self.policy.to_dict()}
         rest = {"notes": self.notes, "candidates": self.candidates, "truth": self.truth}
+        rest["rule"] = self.rule and self.rule.to_dict()
         return dict(
             plain(self.provenance | found | rest | {"sweep": self.sweep and self.sweep.runs})
         )
 
     def __repr__(self) -> str:
-        return "\n".join([repr(self.audit), *self.notes])
+        return "\n".join([repr(self.audit), *self.notes, *self._on_rule])
 
     def _repr_html_(self) -> str:
-        return f"{self.audit._repr_html_()}<p>{escape(' '.join(self.notes))}</p>"
+        rule = "<br>".join(map(escape, self._on_rule))
+        return f"{self.audit._repr_html_()}<p>{escape(' '.join(self.notes))}</p><p>{rule}</p>"

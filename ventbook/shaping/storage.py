@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from ventbook.core.errors import InputError
 from ventbook.core.files import adding, check_ours, check_writable, to_json
 
-# %% ../../nbs/source/shaping/storage.ipynb #a77179d6
-# Format 1 has no history and a single classifier, 1 and 2 check only the weights, and 1 to 3 have
-# one setting and no edges for its bins.
-FORMAT = 4
+# %% ../../nbs/source/shaping/storage.ipynb #add929a2
+# Format 1 has no history and a single classifier, 1 and 2 check only the weights, 1 to 3 have one
+# setting and no edges for its bins, and 1 to 4 are never paced.
+FORMAT = 5
 FILES = ABOUT, WEIGHTS = "policy.json", "weights.safetensors"
 Groups = dict[str, dict[str, NDArray[Any]]]
 _GROUPS = ("base", "advantages", "fingerprint")

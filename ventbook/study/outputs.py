@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['check_folder', 'publishing', 'provenance']
 
-# %% ../../nbs/source/study/outputs.ipynb #adc50aad
+# %% ../../nbs/source/study/outputs.ipynb #72a426e1
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,10 +15,11 @@ from ..core.drafts import clear_drafts
 from ..core.experiments import versions
 from ..core.files import PathLike, adding, check_not_input, check_ours, check_writable
 from ..data.table import Decisions
-from ..shaping.storage import check_policy_folder
+from ..shaping.result import Shaped
+from ..shaping.storage import FILES, check_policy_folder
 from .sources import input_hash
 
-# %% ../../nbs/source/study/outputs.ipynb #225edfc7
+# %% ../../nbs/source/study/outputs.ipynb #d43fe9c0
 def _is_page(path: Path) -> bool:
     return bool(re.search(rb"<footer[^>]*>\s*Made by ventbook", path.read_bytes()))
 
@@ -34,20 +35,21 @@ def _is_cohort(path: Path) -> bool:
     return isinstance(attrs.get("source"), str) or "flow" in attrs["cohort"]
 
 
+_POLICIES = ("policy", "rule")
 _KINDS = {
     "report.html": (_is_page, "a page that ventbook made"),
     "results.json": (_is_results, "the results of a ventbook run"),
     "cohort.parquet": (_is_cohort, "a cohort that ventbook wrote"),
 }
 
-# %% ../../nbs/source/study/outputs.ipynb #b903cecf
+# %% ../../nbs/source/study/outputs.ipynb #b678fe7d
 def check_folder(out: PathLike, names: Sequence[str], source: object = None) -> Path:
     """Fail before any long work if these outputs could not be written, or would destroy something."""
     folder = check_writable(out, folder=True)
     for name in names:
-        path = check_writable(folder / name, folder=name == "policy")
+        path = check_writable(folder / name, folder=name in _POLICIES)
         check_not_input(path, source)
-        if name == "policy":
+        if name in _POLICIES:
             check_policy_folder(path)
         elif name in _KINDS:
             check_ours(path, *_KINDS[name])
@@ -55,12 +57,19 @@ def check_folder(out: PathLike, names: Sequence[str], source: object = None) -> 
 
 
 @contextmanager
-def publishing(out: Path) -> Iterator[Path]:
-    """Yield a draft folder. If all goes well, the files written there move into `out`."""
-    for inner in ("policy", "checkpoints"):
+def publishing(out: Path, shaped: Shaped | None = None) -> Iterator[Path]:
+    """Yield a draft folder. If all goes well, its files and `shaped`'s policies move into `out`."""
+    for inner in (*_POLICIES, "checkpoints"):
         clear_drafts(out / inner)
     with adding(out) as draft:
         yield draft
+        if shaped:
+            shaped.policy.save(draft / "policy")
+        if shaped and shaped.rule:
+            shaped.rule.policy.save(draft / "rule")
+    if shaped and not shaped.rule:  # an earlier run's would pass for this one's
+        for name in FILES:
+            (out / "rule" / name).unlink(missing_ok=True)
 
 
 def provenance(data: Decisions, settings: Mapping[str, Any], seed: int) -> dict[str, Any]:

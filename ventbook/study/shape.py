@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['shape_page', 'shape']
 
-# %% ../../nbs/source/study/shape.ipynb #e85a6c6a
+# %% ../../nbs/source/study/shape.ipynb #923b7500
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -26,22 +26,24 @@ from ..report.page import Page
 from ..report.shape import learned_page
 from ..shaping.closed_form import CLOSED_FORMS
 from ..shaping.first_sweeps import first_inputs, is_first_format
+from ..shaping.held_out import Trial
 from ..shaping.policy import remembering
+from ..shaping.readable import ReadableRule
 from ..shaping.result import Shaped
-from ..shaping.selection import Learned, clinicians_of, held_out_audit, learn_in_folds
+from ..shaping.selection import Learned, clinicians_of, learn_in_folds
 from ..simulation.simulator import Simulator
 from .behavior import PRESETS
 from .outputs import check_folder, provenance, publishing
 from .sources import load_source, source_warnings
-from ..verdict.question import default_gamma
+from ..verdict.question import Question, default_gamma
 from ..verdict.result import Audit
 
 if TYPE_CHECKING:
     from ventbook.shaping.divergences import Divergence
     from ventbook.shaping.runs import Settings
 
-# %% ../../nbs/source/study/shape.ipynb #13d2a036
-_OUTPUTS = ("results.json", "report.html", "policy")
+# %% ../../nbs/source/study/shape.ipynb #0a17b07a
+_OUTPUTS = ("results.json", "report.html", "policy", "rule")
 
 
 def shape_page(result: Shaped) -> Page:
@@ -51,12 +53,11 @@ def shape_page(result: Shaped) -> Page:
 
 def _publish(result: Shaped, out: PathLike) -> None:
     page = shape_page(result)
-    with publishing(check_folder(out, _OUTPUTS)) as draft:
-        result.policy.save(draft / "policy")
+    with publishing(check_folder(out, _OUTPUTS), result) as draft:
         write_text(draft / "results.json", to_json(result.to_dict()))
         write_text(draft / "report.html", page)
 
-# %% ../../nbs/source/study/shape.ipynb #67283be4
+# %% ../../nbs/source/study/shape.ipynb #4ea99ebe
 #| code-fold: true
 def _check_options(settings: dict[str, Any], seed: int) -> None:
     check_choice("preset", settings["preset"], PRESETS)
@@ -123,19 +124,35 @@ def _with_learning(audit: Audit, final: Learned, min_ess: float | None) -> Audit
         "shifting a model of the clinicians' choices toward the actions with higher estimated "
         f"advantages, under a {final.policy.divergence} penalty"
     )
-    method += f" set to keep an effective sample of {100 * min_ess:.3g}%" if min_ess else ""
-    choice = "(strengths of the penalty) by its estimated gain less a margin for error"
+    method += " that grew with each episode's importance weight" * final.policy.paced
+    method += f", set to keep an effective sample of {100 * min_ess:.3g}%" if min_ess else ""
+    choice = (
+        "(strengths of the penalty) by its forecast gain and the forecast error of the evaluation"
+    )
     if final.policy.advantages is None:
         method = "training actor-critic networks with penalties for departing from the clinicians"
         choice = "by the lower end of its interval (or, if none was reliable, by its effective sample size)"
+        choice += ", on a quarter of the training patients kept aside"
     learning = {
         "method": method,
         "candidates": max(len(final.candidates), 1),
-        "choice": f"{choice}, on a quarter of the training patients kept aside",
+        "choice": choice,
     }
     return replace(audit, settings=audit.settings | {"learning": learning})
 
-# %% ../../nbs/source/study/shape.ipynb #22a67561
+
+def _judged_rule(
+    rule: ReadableRule | None, trial: Trial, data: Decisions, simulator: Simulator | None
+) -> ReadableRule | None:
+    if rule is None:
+        return None
+    gamma = trial.question.gamma
+    truth = simulator.truth(rule.policy, patients=5000, gamma=gamma) if simulator else None
+    return replace(
+        rule, policy=remembering(rule.policy, data), nudge=trial.rule_nudge(), truth=truth
+    )
+
+# %% ../../nbs/source/study/shape.ipynb #db84f592
 def shape(
     source: Source | Decisions | None = None,
     out: PathLike | None = None,
@@ -167,7 +184,7 @@ def shape(
     source
         A MIMIC-IV, CLIF or eICU folder, or a decision table. By default, the simulator.
     out
-        A folder for `results.json`, `report.html` and `policy/`. By default nothing is written.
+        A folder for `results.json`, `report.html`, `policy/` and `rule/`. By default nothing is written.
     seed
         The same seed gives the same results.
     preset
@@ -279,8 +296,7 @@ def shape(
         fold = folds(data, 5, seed)
         clinicians = clinicians_of(data, fold, model, seed, progress)
         learned = learn_in_folds(data, fold, clinicians, progress, seed=seed, **options)
-        judging: dict[str, Any] = {"models": models, "clinicians": clinicians, "progress": progress}
-        judging["tilted"] = fold, learned[:-1]
+        tilted, resumed = (fold, learned[:-1]), False
         if plan:
             swept, parts, starts = data, fold, learned
             if resumed := is_first_format(checkpoints):
@@ -299,9 +315,13 @@ def shape(
             learned = actors if choosing else learned
             if choosing and resumed:  # each episode is judged in the fold that it had then
                 fold = pd.Series(parts, swept.rows[swept.starts])[data.rows[data.starts]].to_numpy()
-                judging["clinicians"] = None
 
-    audit = held_out_audit(data, fold, learned[:-1], gamma, seed, **judging)
+    question, fitted = (
+        Question(gamma, seed, models=models),
+        None if choosing and resumed else clinicians,
+    )
+    trial = Trial.of(data, fold, learned[:-1], question, fitted, progress)
+    audit = trial.audit(tilted)
     policy = remembering(learned[-1].policy, data)
     truth = simulator.truth(policy, patients=5000, gamma=gamma) if simulator else None
     result = Shaped(
@@ -311,6 +331,7 @@ def shape(
         truth,
         provenance(given, settings, seed),
         runs,
+        _judged_rule(learned[-1].rule, trial, data, simulator),
     )
     if out is not None:
         _publish(result, out)

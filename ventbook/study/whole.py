@@ -32,9 +32,9 @@ from .sources import fill_from_training
 from ..verdict.question import default_gamma
 from ..verdict.result import Audit
 
-# %% ../../nbs/source/study/whole.ipynb #5538a5ef
+# %% ../../nbs/source/study/whole.ipynb #dfcd70cd
 #| code-fold: true
-_OUTPUTS = ("report.html", "results.json", "cohort.parquet", "policy")
+_OUTPUTS = ("report.html", "results.json", "cohort.parquet", "policy", "rule")
 
 
 @dataclass(frozen=True, repr=False)
@@ -109,7 +109,7 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
     """Parquet cannot hold a column that mixes numbers and words, as a spreadsheet's may."""
     return table.astype({name: "string" for name in table if table[name].dtype == object})
 
-# %% ../../nbs/source/study/whole.ipynb #f779d88b
+# %% ../../nbs/source/study/whole.ipynb #58939458
 def study(
     source: Source | None = None,
     out: PathLike | None = None,
@@ -130,8 +130,8 @@ def study(
     source
         A MIMIC-IV, CLIF or eICU folder, or a decision table. By default, the simulator.
     out
-        A folder for `report.html`, `results.json`, `cohort.parquet` and `policy/`. Earlier
-        output is replaced only when the new is complete. By default nothing is written.
+        A folder for `report.html`, `results.json`, `cohort.parquet`, `policy/` and `rule/`.
+        Earlier output is replaced only when the new is complete. By default nothing is written.
     seed
         The same seed gives the same results.
     preset
@@ -219,9 +219,8 @@ def study(
     result = Study(data, runs, behavior, shaped)
     if out is not None:
         page = result.report()
-        with publishing(check_folder(out, _OUTPUTS)) as draft:
+        with publishing(check_folder(out, _OUTPUTS), shaped) as draft:
             write_text(draft / "report.html", page)
             write_text(draft / "results.json", to_json(result.to_dict()))
             write_table(_storable(data.source), draft / "cohort.parquet")
-            result.policy.save(draft / "policy")
     return result

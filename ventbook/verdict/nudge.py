@@ -24,7 +24,7 @@ from ventbook.verdict.question import Question
 from ventbook.verdict.result import Nudge
 from ventbook.verdict.rules import CLOSER, MOST_INFLATION, Case, effective_patients, problems_of
 
-# %% ../../nbs/source/verdict/nudge.ipynb #1a7de9ea
+# %% ../../nbs/source/verdict/nudge.ipynb #dc837ba1
 _ODDS = (1.25, 1.5, 2.0, 3.0, 5.0, 10.0, 30.0)
 _FEW_ODDS, _LARGE = (1.5, 3.0), 1_000_000  # for a table with more decisions than that
 _LEAST_SHARE = 0.03  # of the patients: the curve stops where its weights are worth fewer
@@ -127,14 +127,14 @@ class Nudging:
             for odds, share, found in points
         ]
 
-    def judge(self, toward: str, trained_on: int = 0) -> Nudge:
+    def judge(self, toward: str, trained_on: int = 0, curve: bool = True) -> Nudge:
         fit, question = self.fit, self.question
         found = self.found
         case = replace(examine(fit, found, question, self.dependence), trained_on=trained_on)
         return replace(
             self.summary(found, case, toward),
             **in_outcome(fit, found, case, question, self.dependence),
-            curve=[] if problems_of(case, weights=False) else self.curve(found),
+            curve=self.curve(found) if curve and not problems_of(case, weights=False) else [],
         )
 
 # %% ../../nbs/source/verdict/nudge.ipynb #09d9844c
