@@ -44,8 +44,9 @@ pages: .venv/development
 	$(BIN)/python tools/readme.py
 
 experiments: .venv/development
-	$(BIN)/python tools/refresh.py --slow
-	$(BIN)/python tools/readme.py
+	$(BIN)/python tools/experiments.py
+	$(MAKE) pages
+	$(BIN)/python tools/refresh.py --slow nbs/guide/examples.ipynb
 
 benchmarks: .venv/development
 	set -e; for script in tools/bench_*.py; do $(BIN)/python $$script; done

@@ -1,9 +1,11 @@
 """Run notebooks and store their outputs, which are what the site shows."""
 
 import argparse
+import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -17,8 +19,8 @@ def is_slow(cell: nbformat.NotebookNode) -> bool:
 
 
 def refresh(path: Path, slow: bool) -> None:
-    """Execute one notebook in its own folder, skipping long experiments unless asked."""
-    notebook = nbformat.read(path, as_version=4)
+    """Execute one notebook in its own folder, skipping slow cells unless asked."""
+    start, notebook = time.perf_counter(), nbformat.read(path, as_version=4)
     for cell in notebook.cells:
         if is_slow(cell) and not slow:
             cell.metadata["tags"] = ["skip-execution"]
@@ -29,19 +31,24 @@ def refresh(path: Path, slow: bool) -> None:
     ).execute()
     nbformat.write(notebook, path)
     subprocess.run([Path(sys.executable).with_name("nbdev_clean"), "--fname", path], check=True)
+    print(f"{path.name}: {time.perf_counter() - start:.0f} s", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("notebooks", nargs="*", type=Path, help="default: every page of the book")
-    parser.add_argument("--slow", action="store_true", help="rerun the long experiments too")
+    parser.add_argument("--slow", action="store_true", help="run the slow cells too")
     options = parser.parse_args()
     pages = sorted([*ROOT.glob("nbs/[0-9]*.ipynb"), *ROOT.glob("nbs/guide/*.ipynb")])
-    benches = sorted(ROOT.glob("nbs/checks/*_bench.ipynb")) if options.slow else []
-    for path in options.notebooks or [*benches, *pages, ROOT / "nbs/index.ipynb"]:
-        start = time.perf_counter()
-        refresh(path, options.slow)
-        print(f"{path.name}: {time.perf_counter() - start:.0f} s", flush=True)
+    paths = options.notebooks or [*pages, ROOT / "nbs/index.ipynb"]
+    if len(paths) > 1:  # one thread a page, or they would fight over the cores
+        os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    with ProcessPoolExecutor() as pool:
+        runs = {path: pool.submit(refresh, path, options.slow) for path in paths}
+    if failed := [
+        f"{path.name}: {run.exception()}" for path, run in runs.items() if run.exception()
+    ]:
+        sys.exit("\n".join(failed))
 
 
 if __name__ == "__main__":

@@ -3,10 +3,11 @@
 # %% auto #0
 __all__ = ['versions', 'hardware', 'record', 'recall', 'open_data']
 
-# %% ../../nbs/source/core/experiments.ipynb #8133930a
+# %% ../../nbs/source/core/experiments.ipynb #70580a25
 import json
 import os
 import platform
+import subprocess
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
@@ -17,7 +18,22 @@ from typing import Any
 import ventbook
 from .files import PathLike, plain, to_json, write_text
 
-# %% ../../nbs/source/core/experiments.ipynb #393512ee
+# %% ../../nbs/source/core/experiments.ipynb #0cff073a
+def commit() -> str | None:
+    """The checkout's commit, ending in "+" if its code has been edited since. None if installed."""
+    root = Path(ventbook.__file__).resolve().parent.parent
+    if not (root / ".git").exists():
+        return None
+
+    def git(*words: str) -> str:
+        return subprocess.check_output(["git", "-C", root, *words], text=True).strip()
+
+    with suppress(OSError, subprocess.CalledProcessError):  # no reason to lose a long run
+        edited = git("status", "--porcelain", "--", "ventbook", "tools", "nbs/checks")
+        return git("rev-parse", "--short=7", "HEAD") + "+" * bool(edited)
+    return None
+
+# %% ../../nbs/source/core/experiments.ipynb #7c2b28f5
 def versions() -> dict[str, str]:
     """The versions of Python and of the libraries that can change a result."""
     found = {"ventbook": ventbook.__version__, "python": platform.python_version()}
@@ -46,12 +62,12 @@ def _rounded(value: Any) -> Any:
 def record(path: PathLike, results: Any, *, settings: Mapping[str, Any], seed: int) -> None:
     """Save an experiment's results to six digits. A data frame becomes a list of rows."""
     about = {"settings": settings, "seed": seed, "versions": versions(), "hardware": hardware()}
-    saved = {"format": 1, **about, "results": _rounded(plain(results))}
+    saved = {"format": 1, "commit": commit(), **about, "results": _rounded(plain(results))}
     write_text(path, to_json(saved, indent=None))
 
 
 def recall(path: PathLike) -> dict[str, Any]:
-    """Read back what `record` saved: `results`, `settings`, `seed`, `versions`, `hardware`."""
+    """Read back what `record` saved: `results`, `commit`, `settings`, `seed` and the like."""
     return dict(json.loads(Path(path).read_text(encoding="utf-8")))
 
 # %% ../../nbs/source/core/experiments.ipynb #2e0a3e98

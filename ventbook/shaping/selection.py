@@ -28,12 +28,12 @@ from .portable import portable
 from .readable import ReadableRule, fit_rule
 from .regression import regress_scores
 
-# %% ../../nbs/source/shaping/selection.ipynb #0980ef74
+# %% ../../nbs/source/shaping/selection.ipynb #efc7fc15
 ESS_LEVELS = (0.9, 0.75, 0.6, 0.45, 0.36, 0.29, 0.24, 0.2)
 _MARGIN = 2.8  # standard errors: 1.96 for the interval, and 0.84 for a power of 80%
 _SURE = 3.6  # and for a power of 95%
 _MOST_CELLS, _FORECAST_CELLS = 40_000_000, 500_000  # decisions times combinations of settings
-_FORECAST_ROWS = 25_000
+_FORECAST_ROWS = 15_000
 
 
 @dataclass(frozen=True)
