@@ -66,7 +66,7 @@ def without_luck(data: Decisions, basis: Matrix, x: Matrix, present: int | None)
     reward[data.last] = paid.mean() + ending @ linear.ridge(gram, penalties)(moment)
     return replace(data, reward=reward)
 
-# %% ../../nbs/source/shaping/regression.ipynb #3d173b4d
+# %% ../../nbs/source/shaping/regression.ipynb #b5be314e
 @dataclass(frozen=True)
 class Advantages:
     """Q-values, up to a constant in each state."""
@@ -79,6 +79,7 @@ class Advantages:
         return np.asarray(_basis(x, self.bent, self.knots) @ self.weights)
 
 
+_MANY = 10  # columns of a kind, from which they may count together
 _FAITH = 4.0  # the precision of the prior belief that a fit is of the right size
 
 
@@ -117,6 +118,16 @@ def _tested(grams: Floats, moments: Floats, group: Ints) -> Floats:
     size = np.clip((found[best] + _FAITH) / (foretold[best] + _FAITH), 0.05, 1)
     whole = _shrunk(grams.sum(axis=0), moments.sum(axis=0), group)
     return np.asarray(size * next(islice(whole, best, None)))
+
+
+def _spread_thin(gram: Floats, left: Floats, kind: Ints) -> Floats:
+    """What many small effects explain of the moment that is `left`, with one penalty for each kind."""
+    found, many = np.zeros(len(kind)), np.bincount(kind)[kind] >= _MANY
+    if many.any():
+        part, among = gram[np.ix_(many, many)], np.unique(kind[many], return_inverse=True)[1]
+        penalties = linear.evidence_penalties(part, left[many], among, doubt=1.5, rounds=8)
+        found[many] = linear.ridge(part, penalties)(left[many])
+    return found
 
 
 def _terms(shape: tuple[int, ...], count: int, now: range, past: range, bends: range) -> Ints:
@@ -175,7 +186,11 @@ def regress_scores(
             design *= basis[rows].take(column, axis=1)
             grams[side] += design.T @ design
             moments[:, side] += (scores[rows] / noise).astype(np.float32).T @ design
-    coefficients = noise @ np.array([_tested(grams, moment, group) for moment in moments])
+    kind = 4 * contrast + np.searchsorted([1, now.stop, straight], column, side="right")
+    gram, coefficients = grams.sum(axis=0), np.zeros(len(group))
+    for size, moment in zip(noise, moments, strict=True):
+        few = _tested(grams, moment, group)
+        coefficients += size * (few + _spread_thin(gram, moment.sum(axis=0) - gram @ few, kind))
     np.add.at(weights, column, coefficients[:, None] * contrasts.T[contrast])
     weights[0] -= center @ weights
     return Advantages(bent, knots, weights)
