@@ -16,7 +16,7 @@ from .page import Block, Page, Section, Table, render_page
 from ..shaping.result import Shaped
 from ..verdict.result import Audit
 
-# %% ../../nbs/source/report/shape.ipynb #bc7e4c91
+# %% ../../nbs/source/report/shape.ipynb #a0e52192
 def return_in_words(audit: Audit) -> str:
     """The unit of the figures that a learner works with."""
     gamma, effect = audit.settings["gamma"], audit.outcome
@@ -72,7 +72,7 @@ def _candidates(result: Shaped) -> list[Section]:
     if "divergence" in found:
         penalties = {"Penalty": found["divergence"], "Alpha": found["alpha"].map("{:.3g}".format)}
     columns = {
-        "ESS (% of episodes)" if penalties else "ESS aimed at (% of episodes)": shown(
+        "ESS (% of episodes)" if penalties else "Forecast ESS (% of episodes)": shown(
             100 * found["ess_share"], False
         ),
         "Estimated gain (return)": found["gain"],

@@ -3,9 +3,9 @@
 # %% auto #0
 __all__ = ['ESS_LEVELS', 'Learned', 'learn_policy', 'learn_in_folds']
 
-# %% ../../nbs/source/shaping/selection.ipynb #eebdb3b9
+# %% ../../nbs/source/shaping/selection.ipynb #e5a1cc6d
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -28,7 +28,7 @@ from .portable import portable
 from .readable import ReadableRule, fit_rule
 from .regression import regress_scores
 
-# %% ../../nbs/source/shaping/selection.ipynb #efc7fc15
+# %% ../../nbs/source/shaping/selection.ipynb #e6d89639
 ESS_LEVELS = (0.9, 0.75, 0.6, 0.45, 0.36, 0.29, 0.24, 0.2)
 _MARGIN = 2.8  # standard errors: 1.96 for the interval, and 0.84 for a power of 80%
 _SURE = 3.6  # and for a power of 95%
@@ -54,12 +54,8 @@ class _Path:
     base: Floats
     q: Floats
     divergence: str
-    tried: Ints | None = None
-
-    @property
-    def paced(self) -> bool:
-        """Only the chi-square of a whole stay grows with its weight."""
-        return self.divergence == "chi-square" and bool(self.data.step.any())
+    tried: Ints | None
+    paced: bool
 
     def policy(self, alpha: float) -> Floats:
         tilt_by = partial(tilted, alpha=alpha, divergence=self.divergence, tried=self.tried)
@@ -75,20 +71,24 @@ class _Path:
         rows = np.isin(self.data.rows, data.rows)
         return replace(self, data=data, base=self.base[rows], q=self.q[rows])
 
-    def forecast(self, alpha: float) -> float:
-        path, method = self.sample, paced_ess if self.paced else expected_ess
-        return method(path.data, path.policy(alpha), path.base)
+    def forecast(self, policy: Floats) -> float:
+        return (paced_ess if self.paced else expected_ess)(self.data, policy, self.base)
 
-    def kept(self, alpha: float) -> float:
+    def kept(self, policy: Floats) -> float:
         """The lower of the forecast ESS share and the observed one."""
-        observed = effective_size(log_weights(self.data.with_policy(self.policy(alpha))))
-        return min(self.forecast(alpha), observed / self.data.n_episodes)
+        observed = effective_size(log_weights(self.data.with_policy(policy)))
+        return min(self.forecast(policy), observed / self.data.n_episodes)
 
-    def gain(self, alpha: float, gamma: float) -> float:
+    def gain(self, policy: Floats, gamma: float) -> float:
         """The advantages that the policy collects, in the stays that it leads to."""
-        data, policy = self.data, self.policy(alpha)
-        each = gamma**data.step * ((policy - self.base) * self.q).sum(axis=1)
-        return float(data.per_episode(weights_before(data, policy, self.base) * each).mean())
+        each = gamma**self.data.step * ((policy - self.base) * self.q).sum(axis=1)
+        each *= weights_before(self.data, policy, self.base)
+        return float(self.data.per_episode(each).mean())
+
+    def cautious(self) -> float:
+        """The price of the most cautious candidate, at which pacing hardly matters."""
+        path = replace(self.sample, paced=False)
+        return find_alpha(lambda a: path.forecast(path.policy(a)), ESS_LEVELS[0], self.spread)
 
     @property
     def spread(self) -> float:
@@ -97,13 +97,22 @@ class _Path:
 
 def _candidates(path: _Path, gamma: float, error: float) -> pd.DataFrame:
     """`error` is the audit's standard error for a policy that keeps half of the sample."""
-    forecast, spread = cache(path.forecast), path.spread
-    alphas = [find_alpha(forecast, level, spread) for level in ESS_LEVELS]
-    gains = np.array([path.sample.gain(alpha, gamma) for alpha in alphas])
-    errors = error * np.sqrt(np.clip([1 / max(path.kept(a), 1e-9) - 1 for a in alphas], 0, None))
+    rows, alpha, slope, before = [], path.cautious(), 2.0, None
+    least = (path.spread or 1.0) / 1e3
+    for level in (*ESS_LEVELS[1:], ESS_LEVELS[-1]):
+        policy = path.policy(alpha)
+        doubt = error * np.sqrt(max(1 / max(path.kept(policy), 1e-9) - 1, 0))
+        rows.append((share := path.forecast(policy), alpha, path.gain(policy, gamma), doubt))
+        # The odds of losing a patient are nearly a power of the price, which gives the next price.
+        odds = float(np.clip(1 / share - 1, 0.01, 1e6))
+        if before and alpha < before[0]:
+            slope = float(np.clip(np.log(odds / before[1]) / np.log(before[0] / alpha), 0.3, 6))
+        before = alpha, odds
+        alpha = max(alpha * min(odds / (1 / level - 1), 1) ** (1 / slope), least)
+    shares, alphas, gains, errors = np.transpose(rows)
     merit = gains - _MARGIN * errors
-    best = max(merit.argmax(), *np.flatnonzero(gains > _SURE * errors), 0)
-    table = pd.DataFrame({"ess_share": ESS_LEVELS, "alpha": alphas, "gain": gains, "merit": merit})
+    best = max([merit.argmax(), *np.flatnonzero(gains > _SURE * errors)])
+    table = pd.DataFrame({"ess_share": shares, "alpha": alphas, "gain": gains, "merit": merit})
     return table.assign(chosen=table.index == best)
 
 # %% ../../nbs/source/shaping/selection.ipynb #c7e62f3b
@@ -116,7 +125,7 @@ def clinicians_of(
     method = model_settings if data.joint else model_clinicians
     return method(data, encoder, encoder(data), fold[None], model, **options)
 
-# %% ../../nbs/source/shaping/selection.ipynb #06b198d2
+# %% ../../nbs/source/shaping/selection.ipynb #b728b46a
 def learn_policy(
     data: Decisions,
     model: str | BehaviorModel = "xgboost",
@@ -146,17 +155,21 @@ def learn_policy(
 
     shape, tried = (data.treatment.shape, np.unique(data.action)) if data.joint else ((), None)
     advantages = regress_scores(x, data.action, behavior, scores, present=present, shape=shape)
-    path, candidates = _Path(data, base, advantages(x), divergence, tried), pd.DataFrame()
+    pacing = divergence == "chi-square" and bool(
+        data.step.any()
+    )  # only its cost grows with the weight
+    path, candidates = _Path(data, base, advantages(x), divergence, tried, pacing), pd.DataFrame()
     if min_ess is not None:  # aim a little high, since new patients keep a little less
-        alpha = find_alpha(path.kept, min_ess**0.9, path.spread)
+        alpha = find_alpha(lambda a: path.kept(path.policy(a)), min_ess**0.9, path.spread)
     elif data.n_patients < 8:
-        alpha = find_alpha(path.forecast, ESS_LEVELS[0], path.spread)
+        alpha = path.cautious()
     else:
-        candidates = _candidates(path, gamma, float(scores.sum(axis=1).std() / np.sqrt(audited)))
+        error = float(scores.sum(axis=1).std() / np.sqrt(audited))
+        candidates = _candidates(path.sample if data.joint else path, gamma, error)
         alpha = candidates.query("chosen")["alpha"].item()
     coding = data.coding if data.joint else None  # without it, no table's settings could be read
     policy = Policy(
-        clinicians, advantages, divergence, alpha, coding=coding, tried=tried, paced=path.paced
+        clinicians, advantages, divergence, alpha, coding=coding, tried=tried, paced=pacing
     )
     return Learned(policy, clinicians, candidates, fit_rule(clinicians, data, x, base, path.q))
 
