@@ -50,7 +50,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
-# %% ../../nbs/source/data/table.ipynb #7a8e84dc
+# %% ../../nbs/source/data/table.ipynb #3780a2ed
 @dataclass(frozen=True, eq=False, repr=False)
 class Decisions:
     """A checked decision table. An episode's rows are adjacent and in order."""
@@ -169,10 +169,14 @@ class Decisions:
         """Sum a value of each episode within patients."""
         return np.bincount(self.patient, values).astype(float)
 
+    def discounted(self, gamma: float = GAMMA) -> Floats:
+        """Each decision's reward, discounted to the start of its episode."""
+        check_number("gamma", gamma, 0, 1)
+        return (float(gamma) ** np.arange(self.lengths.max(initial=0)))[self.step] * self.reward
+
     def returns(self, gamma: float = GAMMA) -> Floats:
         """The discounted return of each episode."""
-        check_number("gamma", gamma, 0, 1)
-        return self.per_episode(float(gamma) ** self.step * self.reward)
+        return self.per_episode(self.discounted(gamma))
 
     def logged(self, per_action: Floats) -> Floats:
         """From an array of decisions by actions, the entries of the logged actions."""

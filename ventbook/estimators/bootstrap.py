@@ -3,19 +3,20 @@
 # %% auto #0
 __all__ = ['resample_counts', 'bootstrap', 'percentile_interval']
 
-# %% ../../nbs/source/estimators/bootstrap.ipynb #2243e7ec
+# %% ../../nbs/source/estimators/bootstrap.ipynb #bd5aa5d8
 from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..core.errors import check_number
 from ..data.table import GAMMA, Decisions, Floats
 from .importance import importance_estimates, log_totals_by_step
 from .weights import running_log_weights
 
-# %% ../../nbs/source/estimators/bootstrap.ipynb #68362301
+# %% ../../nbs/source/estimators/bootstrap.ipynb #ad5e79dd
 def resample_counts(patients: int, resamples: int, seed: int = 0) -> Iterator[Floats]:
     """How often each patient is drawn, in blocks of resamples small enough to stay in cache."""
     check_number("resamples", resamples, 1, 1_000_000, whole=True)
@@ -27,55 +28,62 @@ def resample_counts(patients: int, resamples: int, seed: int = 0) -> Iterator[Fl
         np.add.at(counts, drawn.ravel(), 1.0)
         yield counts.reshape(size, patients)
 
+# %% ../../nbs/source/estimators/bootstrap.ipynb #d14f568e
+def _turned(patients: int, resamples: int, seed: int) -> Iterator[Floats]:
+    """Blocks of counts, resamples by seats. The last may go beyond `resamples`."""
+    turns = int(np.clip(patients // 100, 1, min(8, resamples)))
+    draws = max(1, 2**14 // (turns * patients))  # to a block, which then stays in cache
+    for counts in resample_counts(patients, -(-resamples // turns), seed):
+        windows = sliding_window_view(np.hstack([counts, counts[:, : turns - 1]]), patients, axis=1)
+        for start in range(0, len(counts), draws):
+            yield np.ascontiguousarray(windows[start : start + draws]).reshape(-1, patients)
 
+# %% ../../nbs/source/estimators/bootstrap.ipynb #ff4d53cb
 def bootstrap(
     data: Decisions, gamma: float = GAMMA, resamples: int = 1000, seed: int = 0
 ) -> pd.DataFrame:
     """A row per resample: the clinicians' value (`behavior`), `is`, `wis`, `pdis` and `wpdis`."""
-    returns, running = data.returns(gamma), running_log_weights(data)
+    check_number("resamples", resamples, 1, 1_000_000, whole=True)
+    rewards = data.discounted(gamma)
+    returns, running = data.per_episode(rewards), running_log_weights(data)
     scale = np.nan_to_num(log_totals_by_step(data, running), neginf=0)
-    horizon, patient = len(scale), data.patient[data.episode]
+    horizon, patients = len(scale), data.n_patients
+    seat = np.random.default_rng([seed, 1]).permutation(patients)[data.patient]  # by episode
 
     # Each step's weights are divided by their total, which keeps every sum in range.
-    at = np.minimum(np.arange(horizon), data.lengths[:, None] - 1) + data.starts[:, None]
-    w = np.exp(running[at] - scale)
-    gains = np.exp(running - scale[data.step]) * float(gamma) ** data.step * data.reward
+    at = np.minimum(np.arange(horizon)[:, None], data.lengths - 1) + data.starts
+    w = np.exp(running[at] - scale[:, None])
+    gains = np.exp(running - scale[data.step]) * rewards
+    cell = data.step * patients + seat[data.episode]
     offset = returns - returns[0]  # equal returns then give exactly that return
-    simple = [np.ones(len(w)), offset, w[:, -1] * returns, w[:, -1] * offset]
-    terms = np.column_stack(
+    simple = [np.ones(len(returns)), offset, w[-1] * returns, w[-1] * offset]
+    terms = np.vstack(
         [
-            *(data.per_patient(column) for column in (*simple, *w.T)),
-            np.bincount(patient * horizon + data.step, gains, data.n_patients * horizon).reshape(
-                -1, horizon
-            ),
+            *(np.bincount(seat, row) for row in (*simple, *w)),
+            np.bincount(cell, gains, horizon * patients).reshape(horizon, patients),
         ]
-    )
+    ).T.copy()
 
-    sums = np.vstack(
-        [counts @ terms for counts in resample_counts(data.n_patients, resamples, seed)]
-    )
+    sums = np.vstack([counts @ terms for counts in _turned(patients, resamples, seed)])[:resamples]
     n, total, weighted, centered = sums[:, :4].T
-    weights, rewards = sums[:, 4 : 4 + horizon], sums[:, 4 + horizon :]
+    weights, gained = sums[:, 4 : 4 + horizon], sums[:, 4 + horizon :]
     with np.errstate(all="ignore"):
         found = np.column_stack(
             [
                 returns[0] + total / n,
                 weighted * np.exp(scale[-1]) / n,
                 returns[0] + centered / weights[:, -1],
-                rewards @ np.exp(scale) / n,
-                (rewards / weights).sum(axis=1),
+                gained @ np.exp(scale) / n,
+                (gained / weights).sum(axis=1),
             ]
         )
     # A resample without the dominant episode may underflow. Redo those few the slow way.
     doubtful = (weights.min(axis=1) < 1e-200) | ~np.isfinite(found).all(axis=1)
     if doubtful.any():
-        for row, counts in enumerate(
-            chain.from_iterable(resample_counts(data.n_patients, resamples, seed))
-        ):
+        again = chain.from_iterable(_turned(patients, resamples, seed))
+        for row, counts in zip(range(resamples), again, strict=False):
             if doubtful[row]:
-                found[row, 1:] = list(
-                    importance_estimates(data, gamma, counts[data.patient]).values()
-                )
+                found[row, 1:] = list(importance_estimates(data, gamma, counts[seat]).values())
     return pd.DataFrame(found, columns=["behavior", "is", "wis", "pdis", "wpdis"])
 
 

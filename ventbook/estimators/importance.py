@@ -3,13 +3,13 @@
 # %% auto #0
 __all__ = ['log_totals_by_step', 'monte_carlo', 'weighted_sum', 'importance_estimates']
 
-# %% ../../nbs/source/estimators/importance.ipynb #b39eb41f
+# %% ../../nbs/source/estimators/importance.ipynb #e4906ec6
 import numpy as np
 
 from ..data.table import GAMMA, Decisions, Floats
-from .weights import log_weights, running_log_weights, wis
+from .weights import log_ratios, running_log_weights, wis
 
-# %% ../../nbs/source/estimators/importance.ipynb #8940d24d
+# %% ../../nbs/source/estimators/importance.ipynb #550a715c
 def log_totals_by_step(data: Decisions, running: Floats) -> Floats:
     """The log of the sum of all weights at each step. An ended episode keeps its last weight."""
     horizon = int(data.lengths.max())
@@ -30,7 +30,8 @@ def monte_carlo(data: Decisions, gamma: float = GAMMA) -> float:
 
 def weighted_sum(log_w: Floats, values: Floats) -> float:
     """The sum of weight times value, or NaN if no float can hold it."""
-    log_w, values = log_w[values != 0], values[values != 0]
+    counted = np.flatnonzero(values != 0)
+    log_w, values = log_w[counted], values[counted]
     peak = log_w.max(initial=-np.inf)
     if np.isneginf(peak):
         return 0.0
@@ -44,12 +45,13 @@ def importance_estimates(
     data: Decisions, gamma: float = GAMMA, copies: Floats | None = None
 ) -> dict[str, float]:
     """IS, WIS, PDIS and WPDIS. `copies` counts each episode that many times, as a resample does."""
-    returns, rewards = data.returns(gamma), float(gamma) ** data.step * data.reward
+    rewards, ratios = data.discounted(gamma), log_ratios(data)
+    returns = data.per_episode(rewards)
     copies = np.ones(data.n_episodes) if copies is None else copies
     with np.errstate(divide="ignore"):
         log_share = np.log(copies / copies.sum())
-    final = log_weights(data) + log_share
-    running = running_log_weights(data) + log_share[data.episode]
+    final = data.per_episode(ratios) + log_share
+    running = running_log_weights(data, ratios) + log_share[data.episode]
     totals = log_totals_by_step(data, running)
     return {
         "is": weighted_sum(final, returns),
