@@ -3,17 +3,18 @@
 # %% auto #0
 __all__ = ['local_metric']
 
-# %% ../../nbs/18_metric.ipynb #67e2d3e7
+# %% ../../nbs/18_metric.ipynb #0aea5d3b
 import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from ..data.table import Floats
+from .eigen import eigh
 
-# %% ../../nbs/18_metric.ipynb #a5dae767
+# %% ../../nbs/18_metric.ipynb #8436f126
 def _closed_form(hessians: Floats, regularizer: float, zero: float) -> Floats:
-    values, vectors = np.linalg.eigh(hessians)
+    values, vectors = eigh(hessians)
     values[np.abs(values) < zero] = 0
     positive, negative = (side.sum(axis=1, keepdims=True) for side in (values > 0, values < 0))
     largest = np.abs(values).max(axis=1, keepdims=True)
@@ -32,9 +33,9 @@ def local_metric(hessians: Floats, *, regularizer: float = 0.01, scale: float = 
     metric = np.empty(hessians.shape)
 
     def fill(start: int) -> None:
-        block = slice(start, start + 8192)  # blocks bound the memory and share out the cores
+        block = slice(start, start + 16_384)  # blocks bound the memory and share out the cores
         metric[block] = _closed_form(hessians[block], regularizer, 1e-8 * scale)
 
     with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
-        list(pool.map(fill, range(0, len(hessians), 8192)))
+        list(pool.map(fill, range(0, len(hessians), 16_384)))
     return metric

@@ -3,16 +3,19 @@
 # %% auto #0
 __all__ = ['action_hessians', 'RewardFit', 'fit_reward']
 
-# %% ../../nbs/source/kernel/reward.ipynb #f18333c9
+# %% ../../nbs/source/kernel/reward.ipynb #65d0bec8
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 from torch import Tensor
 
 from ..core.progress import Progress, silent
 from ..data.table import Floats
-from .network import CrossFit, cross_fit, forward
+from .network import CrossFit, cross_fit
 from .table import Logs
 
 # %% ../../nbs/source/kernel/reward.ipynb #6b0c2710
@@ -24,20 +27,44 @@ def _weighted_likelihood(outputs: Tensor, rewards: Tensor) -> Tensor:
     variance = torch.nn.functional.softplus(outputs[..., 1]) + 1e-6
     return variance.detach() * (_squared_error(outputs, rewards) / variance + variance.log())
 
-# %% ../../nbs/source/kernel/reward.ipynb #f4ddcc21
+# %% ../../nbs/source/kernel/reward.ipynb #ed9d6cf0
+_BLOCK = 512  # rows at a time, so that the work stays in the processor's cache
+
+
+def _hessians_of(layers: list[Tensor], dimensions: int) -> Callable[[Floats], Floats]:
+    """The function from inputs to Hessians for one network. NumPy is quicker at small products."""
+    w1, b1, w2, b2, w3, _ = (layer.detach().numpy() for layer in layers)
+    moves_first = w1[-dimensions:].T[:, :, None]  # units by actions
+    through, pairs = (
+        (moves_first * other).reshape(len(w2), -1) for other in (w2[:, None], moves_first.mT)
+    )
+
+    def hessians(inputs: Floats) -> Floats:
+        first = np.tanh(inputs.astype(np.float32) @ w1 + b1)
+        second = np.tanh(first @ w2 + b2)
+        slope = 1 - first**2
+        effect_second = -2 * w3[:, 0] * (1 - second**2)  # of each unit's input on the output, by -2
+        effect_first = (effect_second @ w2.T) * slope
+        moves_second = (slope @ through).reshape(len(inputs), dimensions, len(w3))
+        bends = (moves_second * (second * effect_second)[:, None]) @ moves_second.mT
+        return np.asarray(bends + ((first * effect_first) @ pairs).reshape(bends.shape))
+
+    return hessians
+
+
 def action_hessians(networks: CrossFit, inputs: Floats, dimensions: int) -> Floats:
     """The first output's Hessian in the last `dimensions` inputs, (N, D, D)."""
     hessians = np.empty((len(inputs), dimensions, dimensions))
-    for rows, layers, x in networks.chunks(inputs):
-        first, second, _ = forward(layers, x)
-        w1, w2, w3 = layers[0][-dimensions:], layers[2], layers[4][:, 0]
-        slope = 1 - first**2
-        effect_second = w3 * (1 - second**2)  # of each unit's input on the output
-        effect_first = (effect_second @ w2.T) * slope
-        moves_second = (slope[:, None] * w1) @ w2  # (rows, D, units)
-        bend_second = (moves_second * (-2 * second * effect_second)[:, None]) @ moves_second.mT
-        bend_first = torch.einsum("nu,deu->nde", -2 * first * effect_first, w1[:, None] * w1)
-        hessians[rows] = (bend_first + bend_second).numpy()
+    each = [_hessians_of([layer[k] for layer in networks.layers], dimensions) for k in (0, 1)]
+
+    def fill(start: int) -> None:
+        for fold, of in enumerate(each):
+            rows = start + np.flatnonzero(networks.folds[start : start + 2 * _BLOCK] == fold)
+            hessians[rows] = of(inputs[rows])
+
+    threads = min(8, torch.get_num_threads())
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+        list(pool.map(fill, range(0, len(inputs), 2 * _BLOCK)))
     return hessians
 
 
