@@ -1,17 +1,15 @@
 """Time one kernel evaluation, and the metric for a million rows, each in a fresh process."""
 
-import multiprocessing
+import json
 import resource
+import subprocess
+import sys
 import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import torch
 
-from ventbook.core.experiments import record
 from ventbook.kernel.domains import draw
 from ventbook.kernel.metric import local_metric
 from ventbook.kernel.network import CrossFit, forward
@@ -19,7 +17,6 @@ from ventbook.kernel.reward import action_hessians, fit_reward
 from ventbook.kernel.table import prepare
 from ventbook.kernel.value import kernel_value
 
-RESULTS = Path(__file__).resolve().parent.parent / "nbs/results/bench_kernel.json"
 ROWS, MILLION, LOOPED = 40_000, 1_000_000, 500
 
 
@@ -31,16 +28,25 @@ def evaluation(dimensions: int) -> list[float]:
     return [time.perf_counter() - start]
 
 
-def metric(dimensions: int) -> list[float]:
-    """Seconds and peak GB for Hessians and metrics, and seconds for a loop over as many rows."""
+def problem(dimensions: int) -> tuple[list[torch.Tensor], np.ndarray]:
+    """A fitted pair of networks, and a million inputs."""
     logs = prepare(draw("absolute error", 2000, dimensions=dimensions))
-    layers = fit_reward(logs, steps=200).networks.layers
     inputs = np.random.default_rng(0).uniform(-1, 1, (MILLION, 2 * dimensions))
+    return fit_reward(logs, steps=200).networks.layers, inputs
+
+
+def metric(dimensions: int) -> list[float]:
+    """Seconds and peak GB for Hessians and metrics."""
+    layers, inputs = problem(dimensions)
     start = time.perf_counter()
     local_metric(action_hessians(CrossFit(layers, np.arange(MILLION) % 2), inputs, dimensions))
     seconds = time.perf_counter() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    return [seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9]
 
+
+def yardsticks(dimensions: int) -> list[float]:
+    """Seconds for a loop over the rows, and for the work that no method can skip."""
+    layers, inputs = problem(dimensions)
     first = [layer[0] for layer in layers]
     start = time.perf_counter()
     for row in torch.from_numpy(inputs[:LOOPED]).float():
@@ -49,31 +55,64 @@ def metric(dimensions: int) -> list[float]:
             lambda a, s=state: forward(first, torch.cat([s, a]))[-1][0, 0], action
         )
         np.linalg.eigh(np.asarray(hessian))
-    return [seconds, peak, (time.perf_counter() - start) * MILLION / LOOPED]
+    loop = (time.perf_counter() - start) * MILLION / LOOPED
+
+    # The middle layer is crossed forward, backward, and once for each action.
+    block = np.ones((1000, len(first[2])), np.float32)
+    weights = np.tile(first[2].numpy(), dimensions + 2)
+    start = time.perf_counter()
+    for _ in range(MILLION // len(block)):
+        block @ weights
+    np.ones((2, MILLION, dimensions, dimensions))
+    return [loop, time.perf_counter() - start]
 
 
-def isolated(measure: Callable[[int], list[float]], dimensions: int) -> list[float]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, dimensions).result()
+def isolated(
+    measure: Callable[[int], list[float]], dimensions: int, env: Mapping[str, str] | None = None
+) -> list[float]:
+    command = [sys.executable, __file__, measure.__name__, str(dimensions)]
+    return json.loads(subprocess.check_output(command, env=env))
 
 
 def main() -> None:
-    rows: list[tuple[Any, ...]] = []
-    for dimensions in (2, 8):
-        [seconds] = isolated(evaluation, dimensions)
-        case = f"kernel_value, {ROWS:,} rows, {dimensions} actions, model fits included"
-        rows.append((case, seconds, "s", "under 15 s", None))
-        seconds, peak, loop = isolated(metric, dimensions)
-        case = f"Hessians and metric, a million rows, {dimensions} actions"
-        baseline = f"autograd row by row: {loop:,.0f} s, scaled up from {LOOPED} rows"
-        rows.append((case, seconds, "s", "under 10 s", baseline))
-        rows.append((f"{case}: peak memory", peak, "GB", "under 2 GB", None))
-    keys = ("case", "measured", "unit", "target", "baseline")
-    results = [dict(zip(keys, row, strict=True)) for row in rows]
-    record(RESULTS, results, settings={"command": "python tools/bench_kernel.py"}, seed=0)
-    for row in rows:
-        print(f"{row[0]}: {row[1]:.2f} {row[2]}")
+    from baseline import released_env  # late, since 0.1.0 runs this file too
+    from measuring import row, save
+
+    rows = []
+    with released_env() as released:
+        for dimensions, target in (2, "under 1"), (8, "0.5 or less"):
+            [[seconds], [before]] = (
+                isolated(evaluation, dimensions, env) for env in (None, released)
+            )
+            case = f"kernel_value, {ROWS:,} rows, {dimensions} actions, model fits included"
+            rows.append(row(case, seconds, "s", "under 15 s", f"0.1.0 takes {before:.1f} s"))
+
+            turns = [
+                [isolated(metric, dimensions, env) for env in (None, released)] for _ in range(3)
+            ]
+            (seconds, peak), (before, held) = np.median(turns, axis=0)
+            loop, floor = isolated(yardsticks, dimensions)
+            case = f"Hessians and metric, a million rows, {dimensions} actions"
+            beside = (
+                f"its bare matrix products and the filling of its output take {floor:.1f} s; "
+                f"autograd row by row: {loop:,.0f} s, scaled up from {LOOPED} rows"
+            )
+            rows += [
+                row(case, seconds, "s", "under 10 s", beside),
+                row(
+                    f"{case}: beside 0.1.0",
+                    seconds / before,
+                    "x its time",
+                    target,
+                    f"0.1.0 takes {before:.1f} s",
+                ),
+                row(f"{case}: peak memory", peak, "GB", "under 2 GB", f"0.1.0 takes {held:.2f} GB"),
+            ]
+    save("kernel", rows)
 
 
 if __name__ == "__main__":
-    main()
+    if len(sys.argv) > 1:
+        print(json.dumps(globals()[sys.argv[1]](int(sys.argv[2]))))
+    else:
+        main()

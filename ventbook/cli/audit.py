@@ -44,7 +44,7 @@ from ventbook.cli.roles import (
     source_for,
 )
 
-# %% ../../nbs/source/cli/audit.ipynb #cd0ef709
+# %% ../../nbs/source/cli/audit.ipynb #bf140caf
 def audit(
     source: Annotated[
         Path,
@@ -129,6 +129,7 @@ def audit(
     """
     from dataclasses import asdict, replace
 
+    from ventbook.data.roles import lightened
     from ventbook.shaping.policy import load_policy
     from ventbook.study.sources import load_source, source_warnings
     from ventbook.verdict import audit as verdict
@@ -171,6 +172,8 @@ def audit(
             if saved and (site := propose(data, saved).site):
                 text, found["site"] = f"{site!r}\n\n{text}", site.to_dict()
             return emit(found, text, as_json)
+        if proposed is None and not by:
+            data = lightened(data)  # here too, or this reference would keep the columns alive
         result = verdict.audit(
             data,
             gamma,

@@ -4,7 +4,7 @@
 __all__ = ['MAX_BYTES', 'MAX_SPREADSHEET_BYTES', 'MAX_ROWS', 'MAX_COLUMNS', 'Source', 'column_name', 'where', 'read_table',
            'write_table', 'check_table_name']
 
-# %% ../../nbs/source/data/reader.ipynb #60a854d7
+# %% ../../nbs/source/data/reader.ipynb #bee2ff0b
 import os
 import re
 import warnings
@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..core.errors import InputError, listed
 from ..core.files import PathLike, check_ours, replacing
@@ -135,7 +136,7 @@ def _parse_numbers(table: pd.DataFrame, decimal: str | None) -> None:
         values = values.where(~text.str.endswith("%"), values / 100)
         table[name] = values.reindex(range(len(table))).to_numpy()
 
-# %% ../../nbs/source/data/reader.ipynb #8bbc1256
+# %% ../../nbs/source/data/reader.ipynb #c793133b
 #| code-fold: true
 _GAPS = [word for word in MISSING if word != "None"]
 
@@ -251,8 +252,6 @@ def _read_spreadsheet(path: Path, rename: Mapping[str, str]) -> pd.DataFrame:
 
 
 def _read_binary(path: Path, start: bytes, rename: Mapping[str, str]) -> pd.DataFrame | None:
-    import pyarrow as pa
-
     check_rows, notes = partial(_check_size, path.name, limit=MAX_ROWS, unit="rows"), []
     if start.startswith(b"PAR1"):
         import pyarrow.parquet as pq
@@ -274,7 +273,6 @@ def _read_binary(path: Path, start: bytes, rename: Mapping[str, str]) -> pd.Data
         notes = list(apply_labels(table, dict(zip(table, labels, strict=True))))
     else:
         return None
-    pa.default_memory_pool().release_unused()  # or Arrow keeps a second copy's worth
     table.attrs |= {"notes": notes}
     return table.set_axis(pd.RangeIndex(1, len(table) + 1))
 
@@ -330,7 +328,7 @@ def _from_frame(frame: pd.DataFrame, rename: Mapping[str, str], source: str) -> 
         frame = frame.reset_index(levels)
     return frame.set_axis(_names(frame.columns, rename, source), axis=1)
 
-# %% ../../nbs/source/data/reader.ipynb #c0a1baba
+# %% ../../nbs/source/data/reader.ipynb #ce06874c
 def read_table(source: Source, rename: Mapping[str, str] | None = None) -> pd.DataFrame:
     """Read a file or a data frame into plain columns. The index numbers rows for messages.
 
@@ -357,6 +355,7 @@ def read_table(source: Source, rename: Mapping[str, str] | None = None) -> pd.Da
     for label in table.select_dtypes(["object", "string"]).columns.intersection(_LABELS):
         text = table[label].astype("string").str.strip()
         table[label] = text.mask(text == "")
+    pa.default_memory_pool().release_unused()  # or Arrow keeps a second copy's worth
     _parse_numbers(table, decimal)
     _empty_nones(table, table.select_dtypes(["object", "string"]))
     counters = table.filter(["index", "level_0", "row", "#"]).select_dtypes("integer")

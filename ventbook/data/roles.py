@@ -169,7 +169,7 @@ def read_decisions(
     data = _with_doses(data, dose[data.rows], knots) if continuous else data
     return _as_trial(data) if randomized else data
 
-# %% ../../nbs/source/data/roles.ipynb #1cb030d0
+# %% ../../nbs/source/data/roles.ipynb #5b101a44
 HOSPITAL_DEATH, TRANSFERRED = "hospital death", "meta_transferred"
 DOSES = ("meta_driving_pressure", *(f"meta_{name}" for name in VENTILATOR))
 
@@ -185,6 +185,17 @@ def is_cohort(table: pd.DataFrame) -> bool:
 
 def says_hospital_death(table: pd.DataFrame) -> bool:
     return "meta_outcome" in table and bool(table["meta_outcome"].isin([HOSPITAL_DEATH]).all())
+
+
+def lightened(data: Decisions) -> Decisions:
+    """The decisions without the table's own copy of the probabilities, which may take gigabytes.
+
+    Nothing may then read those columns by name, as a policy function or `by` could.
+    """
+    copies = [name for name in data.source if re.fullmatch(r"(behavior|policy)_\d+", name)]
+    rest = data.source.drop(columns=copies)
+    # A view keeps its whole block of columns alive. A copy frees it, and pays if the rest is small.
+    return replace(data, source=rest.copy(deep=len(copies) > rest.shape[1]))
 
 
 def pays_survival(data: Decisions) -> bool:

@@ -388,7 +388,7 @@ def _by_content(data: Decisions, probabilities: list[Floats]) -> tuple[Ints, Int
     rows = data.rows[np.repeat(data.starts[order], lengths) + step]
     return rows, step, pd.factorize(data.patient[order])[0]
 
-# %% ../../nbs/source/data/table.ipynb #5fa8188a
+# %% ../../nbs/source/data/table.ipynb #fb7ad3db
 def decisions(
     source: Source | Decisions,
     *,
@@ -489,7 +489,7 @@ def decisions(
     )
     del outline, order
     for name in given:  # one at a time, since each may take gigabytes
-        given[name] = given[name][rows]
+        given[name] = given[name].take(rows, axis=0)
     given |= {"vouched": features is not None, "ids": ids, "notes": tuple(notes)}
     framed = bool(actions) or len(acting) > 1
     given |= {"coding": coding, "roles": tuple(roles), "spacing": spacing, "framed": framed}

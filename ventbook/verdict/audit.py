@@ -3,17 +3,18 @@
 # %% auto #0
 __all__ = ['audit']
 
-# %% ../../nbs/source/verdict/audit.ipynb #745daeaf
+# %% ../../nbs/source/verdict/audit.ipynb #4c1b9be4
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from pyarrow import default_memory_pool
 from threadpoolctl import threadpool_limits
 
 from ..behavior.selection import DEFAULT_RULE
 from ..core.progress import Progress, silent
 from ..data.reader import Source
-from ..data.roles import read_decisions
+from ..data.roles import lightened, read_decisions
 from ..data.table import Decisions
 from ..simulation.clinicians import Rule
 from .answers import answer
@@ -26,7 +27,7 @@ from .question import Question
 from .result import Audit
 from .subgroups import groups_of
 
-# %% ../../nbs/source/verdict/audit.ipynb #89c25f0d
+# %% ../../nbs/source/verdict/audit.ipynb #98b8566d
 def audit(
     table: Source | Decisions,
     gamma: float | None = None,
@@ -142,6 +143,9 @@ def audit(
         features=features,
         drop=drop,
     )
+    if policy is None and not by:
+        data = lightened(data)
+        default_memory_pool().release_unused()  # or Arrow keeps what the columns took
     proposal, groups = propose(data, policy), groups_of(data, by)
     question = question.on(data, gamma)
     with threadpool_limits(1, "blas"):  # the products are small, and more threads only spin
