@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['CLASSIFIERS', 'classifier_name', 'BehaviorModel', 'fit_behavior']
 
-# %% ../../nbs/source/behavior/classifiers.ipynb #56b222b1
+# %% ../../nbs/source/behavior/classifiers.ipynb #706e4252
 import warnings
 from collections.abc import Callable, Iterator
 from copy import deepcopy
@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_info
 
 from .chain import Chain, Factors
 from .recalibration import RECALIBRATIONS, fit_recalibration
@@ -20,7 +21,7 @@ from ..data.features import Encoder, Matrix
 from ..data.splits import split
 from ..data.table import Decisions, Floats, Ints
 
-# %% ../../nbs/source/behavior/classifiers.ipynb #1a8d977a
+# %% ../../nbs/source/behavior/classifiers.ipynb #47339c17
 _Rows = tuple[Matrix, Ints]
 
 
@@ -56,12 +57,16 @@ def _xgboost(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:
 def _forest(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:
     from sklearn.ensemble import RandomForestClassifier
 
+    # As many threads as XGBoost takes, so that OMP_NUM_THREADS limits both.
+    pools = [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "openmp"]
+    threads = min(pools, default=1)
     rows = min(len(train[1]), 8000)
     for leaf in (15, 40):
         model = RandomForestClassifier(
             40, min_samples_leaf=leaf, max_features=0.25, max_samples=rows, random_state=seed
         )
-        yield model.fit(*train)
+        # Predictions stay on one thread, where the trees' votes are summed in one order.
+        yield model.set_params(n_jobs=threads).fit(*train).set_params(n_jobs=None)
 
 
 def _mlp(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:

@@ -77,7 +77,7 @@ def is_id(name: str, column: "pd.Series[Any]", patient: _Ints) -> bool:
     counter = len(ordered) >= 30 and np.median(np.diff(ordered)) == 1
     return bool(counter or (len(ordered) >= 200 and even < 0.1 * np.ptp(ordered)))
 
-# %% ../../nbs/source/data/columns.ipynb #e210565f
+# %% ../../nbs/source/data/columns.ipynb #603890e8
 _FEW = 12  # up to this many levels, one odd level is enough
 _MANY = 40  # from this many, the last digit's own effect can be told apart
 _SURELY = 4.0  # standard errors
@@ -99,14 +99,14 @@ def is_code(name: str, column: "pd.Series[Any]", action: _Ints, patient: _Ints) 
     """Whether a column of numbers should count as a category too."""
     values = finite(column)
     known = ~np.isnan(values)
-    codes, distinct = pd.factorize(values[known], sort=True)
-    if len(distinct) < 3:
-        return False
+    values = values[known]
     if isinstance(column.dtype, pd.CategoricalDtype) or _CODE.fullmatch(name):
-        return True
-    if len(distinct) > min(known.sum() / 3, 5000) or np.ptp(action[known]) == 0:
-        return False
-    if not np.allclose(distinct, distinct.round(2), rtol=1e-7, atol=0):  # finer than any ICD code
+        return len(pd.unique(values)) >= 3
+    for some in values[:100], values:  # most measurements show it at once
+        if not np.allclose(some, some.round(2), rtol=1e-7, atol=0):  # finer than any ICD code
+            return False
+    codes, distinct = pd.factorize(values, sort=True)
+    if not 3 <= len(distinct) <= min(len(values) / 3, 5000) or np.ptp(action[known]) == 0:
         return False
     shares, sizes, variance = level_shares(codes, action[known], patient[known])
     if len(distinct) >= _MANY and not (distinct % 1).any():

@@ -30,7 +30,7 @@ _MOST_SEARCHED, _MOST_WINDOWS = 40, 24  # columns whose windows are tried, and w
 # In `Encoder.history`, the column of earlier actions as numbers. A second setting's is -2.
 _ACTION = -1
 
-# %% ../../nbs/source/data/features.ipynb #a97a8748
+# %% ../../nbs/source/data/features.ipynb #7c35cba4
 def levels_of(column: "pd.Series[Any]", numeric: bool = False) -> tuple[Ints, "pd.Index[Any]"]:
     """Each row's level, and the levels' names. Letter case and stray spaces mean nothing."""
     codes, distinct = pd.factorize(finite(column) if numeric else column)
@@ -40,7 +40,8 @@ def levels_of(column: "pd.Series[Any]", numeric: bool = False) -> tuple[Ints, "p
     return merged[codes], levels
 
 
-def _refuse_words(states: pd.DataFrame, name: str) -> None:
+def _numbers(states: pd.DataFrame, name: str) -> Floats:
+    """A column of numbers, with NaN for its gaps. A word among them is refused."""
     column = states[name]
     if column.dtype.kind not in "biuf":
         numbers = pd.to_numeric(column.astype(object), errors="coerce")
@@ -50,6 +51,7 @@ def _refuse_words(states: pd.DataFrame, name: str) -> None:
                 f"{where(states, row)}: {name} is {str(column.iloc[row])[:40]!r} in a column of "
                 f"numbers. Correct or empty the cell, or leave the column out with --drop {name}."
             )
+    return finite(column)
 
 
 def _surprising_actions(data: Decisions) -> Floats:
@@ -61,7 +63,7 @@ def _surprising_actions(data: Decisions) -> Floats:
     habit /= np.maximum(habit.sum(axis=1, keepdims=True), 1)
     return np.asarray((np.eye(data.n_actions)[data.action] - habit[data.previous_action]).T)
 
-# %% ../../nbs/source/data/features.ipynb #6c261ac1
+# %% ../../nbs/source/data/features.ipynb #6d5702e6
 @dataclass(frozen=True)
 class Encoder:
     """Turns states, and optionally the previous action and the history, into a matrix."""
@@ -122,8 +124,7 @@ class Encoder:
             yield "Text features, used as categories"
 
     def _learn_numbers(self, states: pd.DataFrame, name: str) -> Iterator[str]:
-        _refuse_words(states, name)
-        values = finite(states[name])
+        values = _numbers(states, name)
         known = values[~np.isnan(values)]
         if len(known) == 0 or (np.ptp(known) == 0 and len(known) == len(values)):
             yield "Features left out because they never vary"
@@ -288,8 +289,8 @@ class Encoder:
     def _columns(self, states: pd.DataFrame, previous_action: Ints, step: Ints) -> Matrix:
         x = np.zeros((len(states), len(self.names) or 1), np.float32, order="F")
         for j, (name, (mean, scale)) in enumerate(self.numeric.items()):
-            _refuse_words(states, name)
-            x[:, j] = np.nan_to_num((finite(states[name]) - mean) / scale).clip(-8, 8)
+            x[:, j] = ((_numbers(states, name) - mean) / scale).clip(-8, 8)
+        x[:, : len(self.numeric)][np.isnan(x[:, : len(self.numeric)])] = 0
         for j, name in enumerate(self.gaps, start=len(self.numeric)):
             x[:, j] = np.isnan(finite(states[name]))
         first = len(self.numeric) + len(self.gaps)

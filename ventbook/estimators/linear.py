@@ -3,21 +3,25 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/estimators/linear.ipynb #2133e676
+# %% ../../nbs/source/estimators/linear.ipynb #7696f9d6
 from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_factor, cho_solve, cholesky
+from scipy.linalg.lapack import dtrtri
 
 from ventbook.data.table import Floats, Ints
 
-# %% ../../nbs/source/estimators/linear.ipynb #94a79a3f
+# %% ../../nbs/source/estimators/linear.ipynb #b4236a2f
+def _penalized(gram: Floats, penalty: Floats | float) -> Floats:
+    # A Gram matrix summed in single precision can fall just short of positive definite.
+    return gram + np.diag(penalty + 1e-5 * np.diag(gram) + 1e-9)
+
+
 def ridge(gram: Floats, penalty: Floats | float) -> Callable[[Floats], Floats]:
     """The function that takes a moment X'y to the ridge coefficients, given X'X."""
-    # A Gram matrix summed in single precision can fall just short of positive definite.
-    diagonal = np.diag(penalty + 1e-5 * np.diag(gram) + 1e-9)
-    factor = cho_factor(gram + diagonal, check_finite=False)
+    factor = cho_factor(_penalized(gram, penalty), check_finite=False)
     return lambda moment: np.asarray(cho_solve(factor, moment, check_finite=False))
 
 
@@ -30,9 +34,10 @@ def evidence_penalties(
     """
     prior = np.full(group.max() + 1, 1e-4)
     for _ in range(rounds):
-        covariance = ridge(gram, 1 / prior[group])(np.eye(len(gram)))
-        determined = np.bincount(group, 1 - np.diag(covariance) / prior[group])
-        size = np.bincount(group, (covariance @ moment) ** 2)
+        # The covariance is root @ root.T. Only its diagonal and one product are needed.
+        root = dtrtri(cholesky(_penalized(gram, 1 / prior[group]), check_finite=False))[0]
+        determined = np.bincount(group, 1 - np.einsum("ij,ij->i", root, root) / prior[group])
+        size = np.bincount(group, (root @ (root.T @ moment)) ** 2)
         prior = (size / (doubt * determined.clip(0) + 1e-12)).clip(1e-10, 1e2)
     return np.asarray(1 / prior[group])
 

@@ -14,7 +14,7 @@ from ..core.errors import check_number
 from ..data.features import Encoder, Matrix
 from ..data.table import Decisions, Ints
 
-# %% ../../nbs/source/qlearning/states.ipynb #56ed7e57
+# %% ../../nbs/source/qlearning/states.ipynb #b22f5728
 @dataclass(frozen=True)
 class Clusters:
     """Assigns a patient's features to the nearest of some centers."""
@@ -23,10 +23,12 @@ class Clusters:
     centers: Matrix
 
     def __call__(self, states: pd.DataFrame) -> Ints:
-        from sklearn.metrics import pairwise_distances_argmin
-
         x = self.encoder.transform(states, np.zeros(len(states), dtype=int))
-        return np.asarray(pairwise_distances_argmin(x, self.centers))
+        # The nearest center c has the largest x.c - c.c / 2, which is one product of matrices.
+        centers = self.centers.T.astype(float)
+        pulls = np.vstack([centers, -(centers**2).sum(axis=0) / 2])
+        blocks = np.array_split(np.c_[x, np.ones(len(x))], 1 + len(x) // 128)  # to stay in cache
+        return np.concatenate([(block @ pulls).argmax(axis=1) for block in blocks])
 
 
 def fit_clusters(data: Decisions, count: int = 650, seed: int = 0) -> Clusters:
