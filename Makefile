@@ -13,7 +13,7 @@ QUARTO := micromamba run --prefix $(CURDIR)/.quarto-env quarto
 QUARTO_SETUP := .quarto-env
 endif
 
-.PHONY: study test lint notebooks package export pages experiments benchmarks site test-site
+.PHONY: study test lint notebooks package pythons export pages experiments benchmarks site test-site
 
 study: .venv/runtime
 	$(BIN)/ventbook study --out out/study
@@ -33,6 +33,9 @@ notebooks: .venv/development
 
 package: .venv/development
 	$(BIN)/python tools/check_package.py
+
+pythons: .venv/development
+	$(BIN)/python tools/check_package.py --python 3.11 3.15
 
 export: .venv/development
 	$(BIN)/nbdev_clean

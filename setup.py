@@ -25,5 +25,14 @@ setup(
     install_requires=settings["requirements"].split(),
     extras_require={"cluster": cluster, "dev": settings["dev_requirements"].split() + cluster},
     entry_points={"console_scripts": settings["console_scripts"].split()},
-    classifiers=["Intended Audience :: Science/Research", "Typing :: Typed"],
+    classifiers=[
+        "Development Status :: 3 - Alpha",
+        "Intended Audience :: Science/Research",
+        "Operating System :: POSIX :: Linux",
+        "Programming Language :: Python :: 3 :: Only",
+        "Programming Language :: Python :: 3.11",
+        "Programming Language :: Python :: 3.15",
+        "Topic :: Scientific/Engineering :: Medical Science Apps.",
+        "Typing :: Typed",
+    ],
 )

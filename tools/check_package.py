@@ -1,5 +1,10 @@
-"""Try the product as a new user would: `make study` in a fresh copy, then each way to install."""
+"""Try the product as a new user would: `make study` in a fresh copy, then each way to install.
 
+With `--python 3.11 3.15`, install the wheel and the git URL on each of those instead, with the
+newest dependencies that pip finds. That needs micromamba, and about 10 GB of disk.
+"""
+
+import argparse
 import json
 import os
 import shutil
@@ -9,7 +14,9 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import ventbook as vb
 from ventbook.core.experiments import open_data
+from ventbook.kernel.domains import draw
 
 ROOT = Path(__file__).resolve().parent.parent
 # Nothing of this checkout or its environment may help the copy along.
@@ -50,9 +57,48 @@ def studied(folder: Path) -> dict:
     return json.loads((folder / "results.json").read_text(encoding="utf-8"))
 
 
-def main(scratch: Path) -> None:
-    copy, demo = scratch / "copy", open_data("mimic-iv-demo")
-    copy_checkout(copy)
+def main_jobs(ventbook: Path, folder: Path) -> dict:
+    """An audit with its report, a shaped policy, and the commands that need torch and DuckDB."""
+    folder.mkdir()
+    vb.simulate(300).filter(regex="^(?!behavior)").to_csv(folder / "ward.csv", index=False)
+    draw("quadratic", 500).to_csv(folder / "doses.csv", index=False)
+    assert vb.__version__ in run(ventbook, "--version", cwd=folder)
+    audit = ["audit", "ward.csv", "--cap", "3", "--out", "audit.html", "--json"]
+    found = json.loads(run(ventbook, *audit, cwd=folder))
+    assert (
+        found["episodes"] == 300
+        and found["verdict"] in (folder / "audit.html").read_text("utf-8").lower()
+    )
+    run(ventbook, "shape", "ward.csv", "--out", "shaped", cwd=folder)
+    assert (folder / "shaped/report.html").stat().st_size
+    run(ventbook, "audit", "ward.csv", "--policy", "shaped/policy", cwd=folder)
+    run(ventbook, "kernel", "doses.csv", "--out", "kernel.html", cwd=folder)
+    if demo := open_data("mimic-iv-demo"):
+        run(ventbook, "study", demo.resolve(), "--out", "demo", cwd=folder)
+        assert studied(folder / "demo")["audit"]["verdict"] == "unreliable"
+    return {name: found[name] for name in ("verdict", "advantage")}
+
+
+def on_pythons(versions: list[str], copy: Path, scratch: Path) -> None:
+    run(sys.executable, "-m", "build", "--no-isolation", "--wheel", cwd=copy)
+    [wheel] = copy.glob("dist/*.whl")
+    for version in versions:
+        with tempfile.TemporaryDirectory(dir=scratch) as folder:
+            prefix, audits = Path(folder, "env"), []
+            create = ["create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge"]
+            run("micromamba", *create, f"python={version}", "pip", cwd=scratch)
+            pip = [prefix / "bin/python", "-m", "pip"]
+            for number, source in enumerate((wheel, f"git+{copy.as_uri()}")):
+                run(*pip, "install", "-q", "--no-compile", "--no-cache-dir", source, cwd=scratch)
+                audits.append(main_jobs(prefix / "bin/ventbook", Path(folder, str(number))))
+                run(*pip, "uninstall", "-qy", "ventbook", cwd=scratch)
+            assert audits[0] == audits[1], "the same seed must give the same result"
+            installed = " ".join(run(*pip, "list", "--format=freeze", cwd=scratch).split())
+            print(f"Python {version} passed: {audits[0]}, with {installed}", flush=True)
+
+
+def from_scratch(copy: Path, scratch: Path) -> None:
+    demo = open_data("mimic-iv-demo")
     run("make", "study", f"PYTHON={sys.executable}", cwd=copy)
     assert studied(copy / "out/study")["audit"]["episodes"] == 7281
 
@@ -83,5 +129,12 @@ def main(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--python", nargs="+", metavar="VERSION")
+    versions = parser.parse_args().python
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder))
+        copy_checkout(copy := Path(folder, "copy"))
+        if versions:
+            on_pythons(versions, copy, Path(folder))
+        else:
+            from_scratch(copy, Path(folder))
