@@ -1,28 +1,33 @@
 """Time the estimators beside SCOPE-RL's, and the audit on small and very large tables."""
 
+import multiprocessing
 import sys
 import tempfile
 import timeit
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from baseline import released_env
 from measuring import Row, row, save, timed
 from pyarrow import Table
 from pyarrow.csv import write_csv
 from threadpoolctl import threadpool_limits
 
 import ventbook as vb
-from ventbook.data.table import decisions
+from ventbook.data.table import Decisions, decisions
 from ventbook.estimators.bootstrap import bootstrap
 from ventbook.estimators.importance import importance_estimates
 from ventbook.simulation.clinicians import best_rule, blend, usual_care
 from ventbook.simulation.wards import Ward
 
 
-def median_seconds(work: Callable[[], object]) -> float:
-    return float(np.median(timeit.repeat(work, number=1, repeat=9)))
+def median_seconds(*jobs: Callable[[], object]) -> list[float]:
+    """The jobs take turns, so that a slow spell of the machine falls on all alike."""
+    turns = [[timeit.repeat(job, number=1, repeat=3) for job in jobs] for _ in range(9)]
+    return np.median(turns, axis=(0, 2)).tolist()
 
 
 WRITE_COHORT = """
@@ -80,8 +85,8 @@ def ten_policies() -> list[Row]:
     return rows
 
 
-def main() -> None:
-    rows = default_audits() + ten_policies()
+def small_cohort() -> tuple[Decisions, pd.DataFrame]:
+    """1,457 episodes with both policies' probabilities: checked, and as a table without features."""
     cohort = decisions(vb.simulate(1457))
     data = cohort.with_policy(
         blend(usual_care, best_rule, 0.1)(cohort.states, cohort.previous_action)
@@ -90,72 +95,69 @@ def main() -> None:
     table = pd.DataFrame({name: getattr(data, name) for name in names})
     for who in ("behavior", "policy"):  # full distributions, the larger of the two forms
         table[[f"{who}_{k}" for k in range(5)]] = getattr(data, who)
+    return data, table
 
-    with tempfile.TemporaryDirectory() as folder:
-        copies = range(-(-10_000_000 // len(table)))
-        large = pd.concat(table.assign(episode=table["episode"] + 1457 * k) for k in copies)
-        large.to_parquet(Path(folder, "large.parquet"), index=False)
-        write_csv(Table.from_pandas(large, preserve_index=False), Path(folder, "large.csv"))
-        del large
+
+def write_large(folder: str) -> None:
+    table = small_cohort()[1]
+    copies = range(-(-10_000_000 // len(table)))
+    large = pd.concat(table.assign(episode=table["episode"] + 1457 * k) for k in copies)
+    large.to_parquet(Path(folder, "large.parquet"), index=False)
+    write_csv(Table.from_pandas(large, preserve_index=False), Path(folder, "large.csv"))
+
+
+def large_audits() -> list[Row]:
+    rows, first = [], [sys.executable, "-c", "from ventbook.app.cli import main; main()"]
+    with tempfile.TemporaryDirectory() as folder, released_env() as released:
+        # In a process of its own, since a child's peak memory is never below its parent's.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            pool.submit(write_large, folder).result()
         for kind in ("parquet", "csv"):
             path = Path(folder, f"large.{kind}")
             seconds, peak = timed([Path(sys.executable).with_name("ventbook"), "audit", path])
+            before, held = timed([*first, "audit", path], env=released)
             read = timed(
                 [sys.executable, "-c", f"import pandas, sys; pandas.read_{kind}(sys.argv[1])", path]
             )
             case = f"Audit of 10 million decisions from {kind}"
-            rows.append(
-                row(
-                    f"{case}: time",
-                    seconds,
-                    "s",
-                    "under 60",
-                    f"pandas only reads it in {read[0]:.1f} s",
-                )
-            )
-            rows.append(
-                row(
-                    f"{case}: peak memory",
-                    peak,
-                    "GB",
-                    "under 4",
-                    f"reading it takes {read[1]:.1f} GB",
-                )
-            )
+            quick = f"pandas only reads it in {read[0]:.1f} s; 0.1.0, which judges no nudge, takes {before:.0f} s"
+            lean = f"reading it takes {read[1]:.1f} GB, and 0.1.0 takes {held:.1f} GB"
+            rows += [
+                row(f"{case}: time", seconds, "s", "under 60", quick),
+                row(f"{case}: peak memory", peak, "GB", "under 4", lean),
+            ]
+    return rows
 
-    from scope_peer import PEERS, padded  # late, since its memory would count toward the runs above
 
-    inputs = padded(data)
+def beside_scope_rl() -> list[Row]:
+    from scope_peer import PEERS, padded  # late, since its memory would count toward the other runs
+
+    data, table = small_cohort()
+    inputs, rng = padded(data), np.random.default_rng(0)
+    counts, terms = rng.random((8, 1457)), rng.random((1457, 4 + 2 * data.lengths.max()))
     with threadpool_limits(1):
-        ours = median_seconds(lambda: (importance_estimates(data), bootstrap(data)))
-        theirs = median_seconds(
+        ours, theirs, product, draws = median_seconds(
+            lambda: (importance_estimates(data), bootstrap(data)),
             lambda: [
                 peer.estimate_interval(**inputs, n_bootstrap_samples=1000, random_state=0)
                 for peer in PEERS.values()
-            ]
+            ],
+            lambda: [counts @ terms for _ in range(125)],
+            lambda: rng.integers(1457, size=(125, 1457)),
         )
-    baseline = f"{1000 * ours:.1f} ms against SCOPE-RL 0.2.1's {1000 * theirs:.0f} ms, on one core"
-    rows.append(
-        row(
-            "Four estimates with 1,000 resamples, 1,457 episodes",
-            theirs / ours,
-            "x faster",
-            "8 or more",
-            baseline,
-        )
+    beside = (
+        f"{1000 * ours:.1f} ms against SCOPE-RL 0.2.1's {1000 * theirs:.0f} ms, on one core. Our "
+        "resamples are 125 draws, each turned 8 ways; the bare draws and matrix product take "
+        f"{1000 * (draws + product):.1f} ms"
     )
-    seconds = median_seconds(lambda: vb.audit(table))
-    rows.append(
-        row(
-            "Audit of 1,457 episodes, probabilities given",
-            seconds,
-            "s",
-            "under 0.3",
-            f"SCOPE-RL's four intervals alone take {theirs:.2f} s",
-        )
-    )
-    save("audit", rows)
+    [seconds] = median_seconds(lambda: vb.audit(table))
+    alone = f"SCOPE-RL's four intervals alone take {theirs:.2f} s"
+    case = "Four estimates with 1,000 resamples, 1,457 episodes"
+    return [
+        row(case, theirs / ours, "x faster", "15 or more", beside),
+        row("Audit of 1,457 episodes, probabilities given", seconds, "s", "under 0.3", alone),
+    ]
 
 
 if __name__ == "__main__":
-    main()
+    save("audit", default_audits() + ten_policies() + large_audits() + beside_scope_rl())

@@ -1,10 +1,12 @@
 """Time whole commands as a user runs them, start-up included."""
 
+import os
 import sys
 import tempfile
 from pathlib import Path
 
-from measuring import RESULTS, row, save, timed
+from baseline import released_env
+from measuring import RESULTS, Row, row, save, timed
 
 from ventbook.core.experiments import recall
 
@@ -13,6 +15,29 @@ VENTBOOK = Path(sys.executable).with_name("ventbook")
 
 def python(code: str) -> float:
     return timed([sys.executable, "-c", code])[0]
+
+
+def quick_study() -> list[Row]:
+    """What `make study` runs, beside 0.1.0's and beside its own processor time on one thread."""
+    with tempfile.TemporaryDirectory() as folder, released_env() as released:
+        study = [VENTBOOK, "study", "--out", Path(folder, "study")]
+        seconds, peak = timed(study)
+        first = [sys.executable, "-c", "from ventbook.app.cli import main; main()"]
+        before, held = timed([*first, "study", "--out", Path(folder, "released")], env=released)
+        work, _ = timed(study, cpu=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
+    case, cores = "Quick study of 7,281 simulated patients", os.cpu_count() or 1
+    floor = f"on one thread it takes {work:.0f} CPU s, so {cores} cores need {work / cores:.0f} s"
+    return [
+        row(f"{case}: time", seconds, "s", "under 180", floor),
+        row(
+            f"{case}: beside 0.1.0",
+            seconds / before,
+            "x its time",
+            "1 or less",
+            f"0.1.0 takes {before:.0f} s",
+        ),
+        row(f"{case}: peak memory", peak, "GB", "under 2", f"0.1.0 takes {held:.1f} GB"),
+    ]
 
 
 def main() -> None:
@@ -41,11 +66,7 @@ def main() -> None:
                 f"pandas copies that file in {copy:.1f} s",
             )
         )
-        seconds, peak = timed([VENTBOOK, "study", "--out", Path(folder, "study")])
-        rows.append(row("Quick study of 7,281 simulated patients: time", seconds, "s", "under 180"))
-        rows.append(
-            row("Quick study of 7,281 simulated patients: peak memory", peak, "GB", "under 2")
-        )
+    rows += quick_study()
     seconds, _ = timed([VENTBOOK, "behavior"])
     rows.append(row("Behavior comparison, quick (24 fits)", seconds, "s", "under 120"))
     # The book's own run of the full comparison is timed, which saves repeating it here.

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import ventbook as vb
@@ -23,10 +24,10 @@ ROOT = Path(__file__).resolve().parent.parent
 CLEAN = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "VIRTUAL_ENV", "MAKEFLAGS")}
 
 
-def run(*command: str | Path, cwd: Path) -> str:
+def run(*command: str | Path, cwd: Path, **env: str) -> str:
     print("$", *command, flush=True)
     return subprocess.run(
-        command, cwd=cwd, env=CLEAN, check=True, stdout=subprocess.PIPE, text=True
+        command, cwd=cwd, env=CLEAN | env, check=True, stdout=subprocess.PIPE, text=True
     ).stdout
 
 
@@ -60,21 +61,23 @@ def studied(folder: Path) -> dict:
 def main_jobs(ventbook: Path, folder: Path) -> dict:
     """An audit with its report, a shaped policy, and the commands that need torch and DuckDB."""
     folder.mkdir()
+    # What a newer dependency is about to remove fails here, before it fails for a user.
+    job = partial(run, ventbook, cwd=folder, PYTHONWARNINGS="error::FutureWarning")
     vb.simulate(300).filter(regex="^(?!behavior)").to_csv(folder / "ward.csv", index=False)
     draw("quadratic", 500).to_csv(folder / "doses.csv", index=False)
-    assert vb.__version__ in run(ventbook, "--version", cwd=folder)
+    assert vb.__version__ in job("--version")
     audit = ["audit", "ward.csv", "--cap", "3", "--out", "audit.html", "--json"]
-    found = json.loads(run(ventbook, *audit, cwd=folder))
+    found = json.loads(job(*audit))
     assert (
         found["episodes"] == 300
         and found["verdict"] in (folder / "audit.html").read_text("utf-8").lower()
     )
-    run(ventbook, "shape", "ward.csv", "--out", "shaped", cwd=folder)
+    job("shape", "ward.csv", "--out", "shaped")
     assert (folder / "shaped/report.html").stat().st_size
-    run(ventbook, "audit", "ward.csv", "--policy", "shaped/policy", cwd=folder)
-    run(ventbook, "kernel", "doses.csv", "--out", "kernel.html", cwd=folder)
+    job("audit", "ward.csv", "--policy", "shaped/policy")
+    job("kernel", "doses.csv", "--out", "kernel.html")
     if demo := open_data("mimic-iv-demo"):
-        run(ventbook, "study", demo.resolve(), "--out", "demo", cwd=folder)
+        job("study", demo.resolve(), "--out", "demo")
         assert studied(folder / "demo")["audit"]["verdict"] == "unreliable"
     return {name: found[name] for name in ("verdict", "advantage")}
 
@@ -89,7 +92,7 @@ def on_pythons(versions: list[str], copy: Path, scratch: Path) -> None:
             run("micromamba", *create, f"python={version}", "pip", cwd=scratch)
             pip = [prefix / "bin/python", "-m", "pip"]
             for number, source in enumerate((wheel, f"git+{copy.as_uri()}")):
-                run(*pip, "install", "-q", "--no-compile", "--no-cache-dir", source, cwd=scratch)
+                run(*pip, "install", "-q", "--no-cache-dir", source, cwd=scratch)
                 audits.append(main_jobs(prefix / "bin/ventbook", Path(folder, str(number))))
                 run(*pip, "uninstall", "-qy", "ventbook", cwd=scratch)
             assert audits[0] == audits[1], "the same seed must give the same result"

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,10 +26,14 @@ def row(
     }
 
 
-def timed(command: Sequence[str | Path], *, cpu: bool = False) -> tuple[float, float]:
+def timed(
+    command: Sequence[str | Path], *, cpu: bool = False, env: Mapping[str, str] | None = None
+) -> tuple[float, float]:
     """A command's seconds, on the clock or of processor time, and its peak memory in GB."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)

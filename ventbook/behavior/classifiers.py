@@ -3,25 +3,26 @@
 # %% auto #0
 __all__ = ['CLASSIFIERS', 'classifier_name', 'BehaviorModel', 'fit_behavior']
 
-# %% ../../nbs/source/behavior/classifiers.ipynb #706e4252
+# %% ../../nbs/source/behavior/classifiers.ipynb #af6b1971
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_info
 
 from .chain import Chain, Factors
 from .recalibration import RECALIBRATIONS, fit_recalibration
 from ..core.errors import InputError, check_choice
+from ..core.threads import allowed_threads
 from ..data.features import Encoder, Matrix
 from ..data.splits import split
 from ..data.table import Decisions, Floats, Ints
 
-# %% ../../nbs/source/behavior/classifiers.ipynb #47339c17
+# %% ../../nbs/source/behavior/classifiers.ipynb #f19f93da
 _Rows = tuple[Matrix, Ints]
 
 
@@ -35,7 +36,9 @@ def _logistic(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:
 
     model = LogisticRegression(max_iter=200, tol=1e-3, warm_start=True)
     for strength in (0.3, 0.02, 10.0):
-        yield deepcopy(model.set_params(C=strength).fit(*train))
+        # scikit-learn 1.10 replaces C by its reciprocal, alpha.
+        penalty = {"alpha": 1 / strength} if "alpha" in model.get_params() else {"C": strength}
+        yield deepcopy(model.set_params(**penalty).fit(*train))
 
 
 def _xgboost(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:
@@ -57,16 +60,13 @@ def _xgboost(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:
 def _forest(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:
     from sklearn.ensemble import RandomForestClassifier
 
-    # As many threads as XGBoost takes, so that OMP_NUM_THREADS limits both.
-    pools = [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "openmp"]
-    threads = min(pools, default=1)
     rows = min(len(train[1]), 8000)
     for leaf in (15, 40):
         model = RandomForestClassifier(
             40, min_samples_leaf=leaf, max_features=0.25, max_samples=rows, random_state=seed
         )
         # Predictions stay on one thread, where the trees' votes are summed in one order.
-        yield model.set_params(n_jobs=threads).fit(*train).set_params(n_jobs=None)
+        yield model.set_params(n_jobs=allowed_threads()).fit(*train).set_params(n_jobs=None)
 
 
 def _mlp(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:
@@ -107,9 +107,18 @@ def classifier_name(model: Any) -> str:
     return type(model).__name__
 
 
+@contextmanager
+def _quiet_fits() -> Iterator[None]:
+    """A fit that stopped short, or had few rows per action, is judged by its held-out scores."""
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        yield
+
+
 def _best_fit(model: Any, train: _Rows, valid: _Rows, seed: int, tune: bool) -> Any:
     from sklearn.base import clone
-    from sklearn.exceptions import ConvergenceWarning
 
     if not isinstance(model, str):
         unseeded = {
@@ -118,10 +127,7 @@ def _best_fit(model: Any, train: _Rows, valid: _Rows, seed: int, tune: bool) -> 
             if k.endswith("random_state") and v is None
         }
         return clone(model).set_params(**unseeded).fit(*train)
-    with warnings.catch_warnings():
-        # A fit that stopped short, or had few rows per action, is judged by its held-out scores.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        warnings.filterwarnings("ignore", "The number of unique classes")
+    with _quiet_fits():
         candidates = _FAMILIES[model](train, valid, seed)
         return (
             min(candidates, key=lambda fitted: _loss(fitted, valid)) if tune else next(candidates)

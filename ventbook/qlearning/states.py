@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Clusters', 'fit_clusters']
 
-# %% ../../nbs/source/qlearning/states.ipynb #99a488a8
+# %% ../../nbs/source/qlearning/states.ipynb #db17140c
 import warnings
 from dataclasses import dataclass
 
@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import check_number
+from ..core.threads import learners_pools
 from ..data.features import Encoder, Matrix
 from ..data.table import Decisions, Ints
 
-# %% ../../nbs/source/qlearning/states.ipynb #b22f5728
+# %% ../../nbs/source/qlearning/states.ipynb #beb932f1
 @dataclass(frozen=True)
 class Clusters:
     """Assigns a patient's features to the nearest of some centers."""
@@ -35,7 +36,6 @@ def fit_clusters(data: Decisions, count: int = 650, seed: int = 0) -> Clusters:
     """K-means on the standardized features. A small cohort gets one state per distinct row at most."""
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits
 
     check_number("clusters", count, 1, whole=True)
     encoder = Encoder.fit(data, previous_action=False)
@@ -45,7 +45,7 @@ def fit_clusters(data: Decisions, count: int = 650, seed: int = 0) -> Clusters:
     model = KMeans(min(count, len(x)), init="random", n_init=1, max_iter=10, random_state=seed)
     # With several threads the order of sums varies from run to run, and so would the states.
     with (
-        threadpool_limits(1),
+        learners_pools().limit(limits=1),
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
     ):
         centers = model.fit(x).cluster_centers_

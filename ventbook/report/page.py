@@ -56,7 +56,7 @@ class Page(str):
     def __reduce__(self) -> tuple[Any, ...]:
         return str, (str(self),)  # a copy or a pickle is of the text alone
 
-# %% ../../nbs/source/report/page.ipynb #23f8c3a0
+# %% ../../nbs/source/report/page.ipynb #23f1c6f3
 _LONG_WORD = 16  # letters; a longer one may break anywhere
 
 
@@ -66,7 +66,7 @@ def _cell(value: Any) -> str:
     if pd.api.types.is_bool(value):
         return "yes" if value else "no"
     if pd.api.types.is_number(value):
-        return f"{value:,.0f}" if 999.5 <= abs(value) < 1e12 else f"{value:.3g}"
+        return f"{value:,.0f}" if 999.5 <= abs(value) < 1e12 else f"{value:z.3g}"
     return str(value)
 
 

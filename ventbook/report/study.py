@@ -24,7 +24,7 @@ from .shape import learned_page, return_in_words
 from ..shaping.result import Shaped
 from ..verdict.result import Audit
 
-# %% ../../nbs/source/report/study.ipynb #8d3b1831
+# %% ../../nbs/source/report/study.ipynb #615cfd44
 def _q_learning_section(runs: pd.DataFrame, audit: Audit) -> Section:
     title = "Statistics: what the usual recipe would have claimed"
     opening = f"We built {len(runs)} policies by k-means and Q-learning, as many papers do, and scored each by WIS on a fifth of the patients."
@@ -37,7 +37,7 @@ def _q_learning_section(runs: pd.DataFrame, audit: Audit) -> Section:
 
     def said(value: float) -> str:
         value = Ruler.of(audit).factor * value + 0.0
-        return f"{value:.1f}%" if effect and effect.binary else f"{value:,.4g}"
+        return f"{value:z.1f}%" if effect and effect.binary else f"{value:z,.4g}"
 
     best = runs.loc[runs["test"].idxmax()]
     claim = (

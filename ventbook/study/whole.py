@@ -3,17 +3,20 @@
 # %% auto #0
 __all__ = ['Study', 'study']
 
-# %% ../../nbs/source/study/whole.ipynb #df35e15a
+# %% ../../nbs/source/study/whole.ipynb #1f0ffa82
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import pandas as pd
 
+from ..behavior.classifiers import _quiet_fits
 from ..behavior.result import BehaviorResult
 from ..core.errors import InputError, check_choice, check_number
 from ..core.files import PathLike, plain, to_json, write_text
 from ..core.progress import Progress, silent
+from ..core.threads import alongside
 from ..data.features import Encoder
 from ..data.leaks import refuse_next_row
 from ..data.reader import Source, write_table
@@ -32,9 +35,10 @@ from .sources import fill_from_training
 from ..verdict.question import default_gamma
 from ..verdict.result import Audit
 
-# %% ../../nbs/source/study/whole.ipynb #dfcd70cd
+# %% ../../nbs/source/study/whole.ipynb #8f9a2cba
 #| code-fold: true
 _OUTPUTS = ("report.html", "results.json", "cohort.parquet", "policy", "rule")
+_LEARNERS = ("sklearn.cluster", "sklearn.ensemble", "sklearn.neural_network", "xgboost")
 
 
 @dataclass(frozen=True, repr=False)
@@ -109,7 +113,7 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
     """Parquet cannot hold a column that mixes numbers and words, as a spreadsheet's may."""
     return table.astype({name: "string" for name in table if table[name].dtype == object})
 
-# %% ../../nbs/source/study/whole.ipynb #58939458
+# %% ../../nbs/source/study/whole.ipynb #3709565a
 def study(
     source: Source | None = None,
     out: PathLike | None = None,
@@ -193,29 +197,38 @@ def study(
         )
     refuse_next_row(data)
 
-    truth = partial(_true_value, gamma=gamma) if simulator else None
-    runs = many_models(
-        known,  # the usual recipe drops the others
-        40 if full else 20,
-        gamma=gamma,
-        seed=seed,
-        truth=truth,
-        prepare=fill_from_training,
-        progress=progress,
-    )
-    behavior = compare_behavior(
-        data, seed, preset=preset, splits=None if full else 2, progress=progress
-    )
-    shaped = shape(
-        data,
-        seed=seed,
-        preset=preset,
-        gamma=gamma,
-        scheduler=scheduler,
-        checkpoints=checkpoints,
-        simulator=simulator,
-        progress=progress,
-    )
+    def background(progress: Progress) -> tuple[pd.DataFrame, BehaviorResult]:
+        runs = many_models(
+            known,  # the usual recipe drops the others
+            40 if full else 20,
+            gamma=gamma,
+            seed=seed,
+            truth=partial(_true_value, gamma=gamma) if simulator else None,
+            prepare=fill_from_training,
+            progress=progress,
+        )
+        splits = None if full else 2
+        return runs, compare_behavior(data, seed, preset=preset, splits=splits, progress=progress)
+
+    def shaping(progress: Progress) -> Shaped:
+        return shape(
+            data,
+            seed=seed,
+            preset=preset,
+            gamma=gamma,
+            scheduler=scheduler,
+            checkpoints=checkpoints,
+            simulator=simulator,
+            progress=progress,
+        )
+
+    if full:  # the sweep has work for every core
+        (runs, behavior), shaped = background(progress), shaping(progress)
+    else:
+        for name in _LEARNERS:
+            import_module(name)
+        with _quiet_fits():  # from outside, since each thread may undo the other's filters
+            (runs, behavior), shaped = alongside(background, shaping, progress)
     result = Study(data, runs, behavior, shaped)
     if out is not None:
         page = result.report()

@@ -21,7 +21,7 @@ from .site_check import SiteCheck
 from .understanding import Understanding
 from .wording import with_interval, worded
 
-# %% ../../nbs/source/verdict/result.ipynb #be47c73e
+# %% ../../nbs/source/verdict/result.ipynb #69bb35cd
 def _advantage_in_words(advantage: Interval, outcome: Effect | None, direct: bool) -> str:
     """An advantage with its unit. It is `direct` if the return is the named outcome, undiscounted."""
     if direct and outcome:
@@ -318,7 +318,7 @@ class Audit:
         if (left := self.left_out) and self.outcome:
             lines.append(
                 f"Leaving out the strongest measured confounder, {left['feature']!r}, moves the {left['of']}'s estimate from "
-                f"{self.outcome.scale * left['with']:+,.3g} to {self.outcome.scale * left['without']:+,.3g} {self.outcome.unit}."
+                f"{self.outcome.scale * left['with']:+z,.3g} to {self.outcome.scale * left['without']:+z,.3g} {self.outcome.unit}."
             )
         return lines
 

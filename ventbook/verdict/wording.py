@@ -6,11 +6,16 @@ __all__ = []
 # %% ../../nbs/source/verdict/wording.ipynb #fafc7195
 from ventbook.verdict.limits import Interval
 
-# %% ../../nbs/source/verdict/wording.ipynb #998a6d1e
+# %% ../../nbs/source/verdict/wording.ipynb #53ab8680
 def digits_for(interval: Interval, scale: float = 1) -> int:
     """The decimals that an interval's width merits. Percentages get one at least."""
     width = scale * (interval.high - interval.low)
     return next((d for d in range(scale == 100, 9) if width >= 10 ** (1 - d) * 2), 2)
+
+
+def fixed(x: float, digits: int, sign: str = "+") -> str:
+    """A number to these decimals. One that rounds to zero has no sign, which would mean nothing."""
+    return f"{x:{sign if round(x, digits) else ''}z,.{digits}f}"
 
 
 def with_interval(
@@ -21,8 +26,7 @@ def with_interval(
     nearest = scale * min(abs(interval.low), abs(interval.high))
     digits += bool(sign and 0 < nearest < 0.5 * 10**-digits)  # show on which side of zero it ends
     shown = [
-        f"{scale * x + 0.0:{sign},.{digits}f}"
-        for x in (interval.estimate, interval.low, interval.high)
+        fixed(scale * x, digits, sign) for x in (interval.estimate, interval.low, interval.high)
     ]
     return f"{shown[0]}{unit} ({shown[1]} to {shown[2]})"
 
