@@ -3,9 +3,9 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/behavior/stepwise.ipynb #11bd186f
+# %% ../../nbs/source/behavior/stepwise.ipynb #36bc2e92
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from ventbook.data.features import Matrix
 from ventbook.data.table import Floats, Ints
 from ventbook.estimators.linear import ridge
 
-# %% ../../nbs/source/behavior/stepwise.ipynb #b26e0418
+# %% ../../nbs/source/behavior/stepwise.ipynb #8dc13d0a
 _ONE, _LINE, _ABOVE, _BELOW, _BEND = range(5)
 _Factor = tuple[int, int, float]  # a column, its form, and the knot
 _CONSTANT: _Factor = (0, _ONE, 0.0)
@@ -38,7 +38,10 @@ def _factor(x: Matrix, factor: _Factor) -> Matrix:
 
 def _basis(x: Matrix, terms: list[_Term]) -> Matrix:
     """Terms by rows: the patient's part of each."""
-    return np.array([_factor(x, term.factor) * _factor(x, term.given) for term in terms])
+    basis, of = np.empty((len(terms), len(x)), x.dtype), cache(partial(_factor, x))
+    for row, term in zip(basis, terms, strict=True):
+        np.multiply(of(term.factor), of(term.given), out=row)
+    return basis
 
 
 @cache
@@ -170,7 +173,7 @@ def _newton(
             break
     return best, chances, information
 
-# %% ../../nbs/source/behavior/stepwise.ipynb #43f49264
+# %% ../../nbs/source/behavior/stepwise.ipynb #f9e7b040
 _PLAIN, _SOUGHT = 14.0, 24.0
 _ROUNDS, _MOST_TERMS, _LEADS = 14, 120, 24
 
@@ -185,9 +188,13 @@ class _Search:
     def __init__(self, x: Matrix, action: Ints, rows: _Rows, allowed: Ints) -> None:
         self.rows, self.action, self.allowed = rows, action[rows.order], allowed
         self.x = np.asfortranarray(x.T[:, rows.order].T)
-        centered = self.x[:, allowed] - self.x[:, allowed].mean(axis=0)
-        self.centered, self.bent = centered, np.abs(centered) - np.abs(centered).mean(axis=0)
-        self.sorted: dict[int, Ints] = {}
+        centered = self.x[:, allowed]
+        centered -= centered.mean(axis=0)
+        bent = np.abs(centered)
+        bent -= bent.mean(axis=0)
+        # Each column as a line and as a U, with their mean squares.
+        self.shapes = [(f, np.einsum("ij,ij->j", f, f) / len(f) + 1e-3) for f in (centered, bent)]
+        self.sorted: dict[int, tuple[Ints, Matrix, Ints]] = {}  # order, values and where they rise
 
     def leads(self, terms: list[_Term], departures: Matrix) -> list[_Term]:
         """The lines whose crude scores are highest: alone, or times a factor already in use."""
@@ -202,10 +209,7 @@ class _Search:
         targets = np.vstack([departures[ways] * _factor(self.x, given) for given, ways in plans])
         targets -= targets.mean(axis=1, keepdims=True)
         targets /= np.linalg.norm(targets, axis=1, keepdims=True) + 1e-6
-        lines, bends = (
-            (targets @ f) ** 2 / (np.einsum("ij,ij->j", f, f) / len(f) + 1e-3)
-            for f in (self.centered, self.bent)
-        )
+        lines, bends = ((targets @ f) ** 2 / size for f, size in self.shapes)
         scores, found = np.maximum(lines, bends), []
         for part in (scores[: len(every)], scores):  # products must not crowd out plain terms
             for _ in range(_LEADS // 2):
@@ -219,9 +223,10 @@ class _Search:
         """A lead as a line, as a step at the best place, and as bends."""
         j, scores = lead.factor[0], departures[lead.contrast] * _factor(self.x, lead.given)
         if j not in self.sorted:
-            self.sorted[j] = np.argsort(self.x[:, j])
-        values, scores = self.x[:, j][self.sorted[j]], scores[self.sorted[j]]
-        forms, cuts = [(_LINE, 0.0)], np.flatnonzero(values[1:] > values[:-1])
+            values = self.x[:, j][order := np.argsort(self.x[:, j])]
+            self.sorted[j] = order, values, np.flatnonzero(values[1:] > values[:-1])
+        order, values, cuts = self.sorted[j]
+        forms, scores = [(_LINE, 0.0)], scores[order]
         if len(cuts) > 1:
             total, weight = scores.cumsum(dtype=float), (scores**2).cumsum(dtype=float) + 1e-9
             share = weight[cuts] / weight[-1]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ventbook.data.table import Floats, Ints
 
-# %% ../../nbs/source/data/history.ipynb #48ead528
+# %% ../../nbs/source/data/history.ipynb #5ca38d50
 SUMMARIES = {
     "first": "first {}",
     "change": "last change in {}",
@@ -37,6 +37,12 @@ def summary(kind: str, values: Floats, step: Ints) -> Floats:
         latest = np.maximum.accumulate(rows)
         return np.where(latest >= start, values[latest], 0)
 
+    if kind in ("first", "change", "mean") and known.all():  # no gaps, so nothing need be carried
+        if kind == "mean":
+            return so_far(values) / (step + 1)
+        return (
+            values[start] if kind == "first" else np.where(step > 0, values - np.roll(values, 1), 0)
+        )
     if kind in ("mean", "total"):
         total = so_far(np.where(known, values, 0))
         return total if kind == "total" else total / np.maximum(so_far(known * 1.0), 1)

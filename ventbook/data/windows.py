@@ -13,7 +13,7 @@ import numpy as np
 from ventbook.data.history import summary
 from ventbook.data.table import Floats, Ints
 
-# %% ../../nbs/source/data/windows.ipynb #f5183349
+# %% ../../nbs/source/data/windows.ipynb #036d2ed4
 _SPANS = (2, 3, 4, 5, 6, 8, 12, 24)  # rows; a day is among them for steps of 1 to 12 hours
 WINDOWS = {
     f"{how} {end} {span}": f"{how} {{}} in the {end} {span} rows"
@@ -39,8 +39,9 @@ def window(kind: str, values: Floats, step: Ints) -> Floats:
         return np.asarray(np.nan_to_num(reduce(_KEEP[how], rows)))
     total, count = np.zeros((2, len(step)))
     for row in rows:
-        total += np.nan_to_num(row)
-        count += ~np.isnan(row)
+        known = ~np.isnan(row)
+        total += np.where(known, row, 0)
+        count += known
     return np.asarray(total / np.maximum(count, 1))
 
 # %% ../../nbs/source/data/windows.ipynb #8c84c583
