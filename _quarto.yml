@@ -84,7 +84,9 @@ book:
         - nbs/guide/07_sources.ipynb
         - nbs/guide/08_coverage.ipynb
         - nbs/guide/08_benchmarks.ipynb
+        - nbs/guide/09_install.ipynb
         - nbs/guide/10_files.ipynb
+        - nbs/guide/11_upgrade.ipynb
     - part: reference/index.qmd
       chapters:
         - reference/audit.qmd
