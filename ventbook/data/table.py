@@ -50,7 +50,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
-# %% ../../nbs/source/data/table.ipynb #3780a2ed
+# %% ../../nbs/source/data/table.ipynb #61d279b7
 @dataclass(frozen=True, eq=False, repr=False)
 class Decisions:
     """A checked decision table. An episode's rows are adjacent and in order."""
@@ -159,7 +159,9 @@ class Decisions:
     @cached_property
     def states(self) -> pd.DataFrame:
         """The feature columns, in this order of rows."""
-        return self.source[list(self.features)].iloc[self.rows]
+        states = self.source[list(self.features)].iloc[self.rows]
+        states.attrs.pop("cohort", None)  # pandas would copy the account with every column read
+        return states
 
     def per_episode(self, values: Floats) -> Floats:
         """Sum a value of each row within episodes."""

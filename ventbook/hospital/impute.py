@@ -60,7 +60,7 @@ def _fill(rows: Floats, donors: Floats, related: Bools, k: int) -> Floats:
         filled[short, column], _ = _mean_of_nearest(everyone, values[lenders], k)
     return filled
 
-# %% ../../nbs/source/hospital/impute.ipynb #a96ca1b8
+# %% ../../nbs/source/hospital/impute.ipynb #67f40968
 SKEWED = (
     *("weight", "bmi", "shock_index", "pao2", "paco2", "pf_ratio"),
     *("lactate", "glucose", "creatinine", "bilirubin"),
@@ -130,6 +130,7 @@ def impute(
         raise InputError(f"The table has no column {listed(absent)}.")
     names = _feature_names(table.rename(columns=str), None, ()) if features is None else features
     numeric = table.select_dtypes(["number", "bool"], exclude="timedelta")
+    numeric.attrs = {}  # pandas would copy a cohort's account at every operation
     values = (
         numeric[[name for name in names if name in numeric]].astype(float).reset_index(drop=True)
     )
