@@ -17,8 +17,9 @@ from threadpoolctl import ThreadpoolController
 
 from ventbook.core.progress import Progress
 
-# %% ../../nbs/source/core/threads.ipynb #77899f5a
-_First, _Second = TypeVar("_First"), TypeVar("_Second")
+# %% ../../nbs/source/core/threads.ipynb #37ad9ba8
+_First = TypeVar("_First")
+_Second = TypeVar("_Second")
 
 
 @cache
