@@ -50,7 +50,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
-# %% ../../nbs/source/data/table.ipynb #7a8e84dc
+# %% ../../nbs/source/data/table.ipynb #61d279b7
 @dataclass(frozen=True, eq=False, repr=False)
 class Decisions:
     """A checked decision table. An episode's rows are adjacent and in order."""
@@ -159,7 +159,9 @@ class Decisions:
     @cached_property
     def states(self) -> pd.DataFrame:
         """The feature columns, in this order of rows."""
-        return self.source[list(self.features)].iloc[self.rows]
+        states = self.source[list(self.features)].iloc[self.rows]
+        states.attrs.pop("cohort", None)  # pandas would copy the account with every column read
+        return states
 
     def per_episode(self, values: Floats) -> Floats:
         """Sum a value of each row within episodes."""
@@ -169,10 +171,14 @@ class Decisions:
         """Sum a value of each episode within patients."""
         return np.bincount(self.patient, values).astype(float)
 
+    def discounted(self, gamma: float = GAMMA) -> Floats:
+        """Each decision's reward, discounted to the start of its episode."""
+        check_number("gamma", gamma, 0, 1)
+        return (float(gamma) ** np.arange(self.lengths.max(initial=0)))[self.step] * self.reward
+
     def returns(self, gamma: float = GAMMA) -> Floats:
         """The discounted return of each episode."""
-        check_number("gamma", gamma, 0, 1)
-        return self.per_episode(float(gamma) ** self.step * self.reward)
+        return self.per_episode(self.discounted(gamma))
 
     def logged(self, per_action: Floats) -> Floats:
         """From an array of decisions by actions, the entries of the logged actions."""
@@ -384,7 +390,7 @@ def _by_content(data: Decisions, probabilities: list[Floats]) -> tuple[Ints, Int
     rows = data.rows[np.repeat(data.starts[order], lengths) + step]
     return rows, step, pd.factorize(data.patient[order])[0]
 
-# %% ../../nbs/source/data/table.ipynb #5fa8188a
+# %% ../../nbs/source/data/table.ipynb #fb7ad3db
 def decisions(
     source: Source | Decisions,
     *,
@@ -485,7 +491,7 @@ def decisions(
     )
     del outline, order
     for name in given:  # one at a time, since each may take gigabytes
-        given[name] = given[name][rows]
+        given[name] = given[name].take(rows, axis=0)
     given |= {"vouched": features is not None, "ids": ids, "notes": tuple(notes)}
     framed = bool(actions) or len(acting) > 1
     given |= {"coding": coding, "roles": tuple(roles), "spacing": spacing, "framed": framed}

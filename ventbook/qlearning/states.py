@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Clusters', 'fit_clusters']
 
-# %% ../../nbs/source/qlearning/states.ipynb #99a488a8
+# %% ../../nbs/source/qlearning/states.ipynb #db17140c
 import warnings
 from dataclasses import dataclass
 
@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import check_number
+from ..core.threads import learners_pools
 from ..data.features import Encoder, Matrix
 from ..data.table import Decisions, Ints
 
-# %% ../../nbs/source/qlearning/states.ipynb #56ed7e57
+# %% ../../nbs/source/qlearning/states.ipynb #beb932f1
 @dataclass(frozen=True)
 class Clusters:
     """Assigns a patient's features to the nearest of some centers."""
@@ -23,17 +24,18 @@ class Clusters:
     centers: Matrix
 
     def __call__(self, states: pd.DataFrame) -> Ints:
-        from sklearn.metrics import pairwise_distances_argmin
-
         x = self.encoder.transform(states, np.zeros(len(states), dtype=int))
-        return np.asarray(pairwise_distances_argmin(x, self.centers))
+        # The nearest center c has the largest x.c - c.c / 2, which is one product of matrices.
+        centers = self.centers.T.astype(float)
+        pulls = np.vstack([centers, -(centers**2).sum(axis=0) / 2])
+        blocks = np.array_split(np.c_[x, np.ones(len(x))], 1 + len(x) // 128)  # to stay in cache
+        return np.concatenate([(block @ pulls).argmax(axis=1) for block in blocks])
 
 
 def fit_clusters(data: Decisions, count: int = 650, seed: int = 0) -> Clusters:
     """K-means on the standardized features. A small cohort gets one state per distinct row at most."""
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits
 
     check_number("clusters", count, 1, whole=True)
     encoder = Encoder.fit(data, previous_action=False)
@@ -43,7 +45,7 @@ def fit_clusters(data: Decisions, count: int = 650, seed: int = 0) -> Clusters:
     model = KMeans(min(count, len(x)), init="random", n_init=1, max_iter=10, random_state=seed)
     # With several threads the order of sums varies from run to run, and so would the states.
     with (
-        threadpool_limits(1),
+        learners_pools().limit(limits=1),
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
     ):
         centers = model.fit(x).cluster_centers_
