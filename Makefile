@@ -13,7 +13,7 @@ QUARTO := micromamba run --prefix $(CURDIR)/.quarto-env quarto
 QUARTO_SETUP := .quarto-env
 endif
 
-.PHONY: study test lint notebooks package export pages experiments benchmarks site test-site
+.PHONY: study test lint notebooks package pythons export pages experiments thesis benchmarks site test-site
 
 study: .venv/runtime
 	$(BIN)/ventbook study --out out/study
@@ -34,6 +34,9 @@ notebooks: .venv/development
 package: .venv/development
 	$(BIN)/python tools/check_package.py
 
+pythons: .venv/development
+	$(BIN)/python tools/check_package.py --python 3.11 3.15
+
 export: .venv/development
 	$(BIN)/nbdev_clean
 	$(BIN)/nbdev_export
@@ -44,8 +47,14 @@ pages: .venv/development
 	$(BIN)/python tools/readme.py
 
 experiments: .venv/development
-	$(BIN)/python tools/refresh.py --slow
-	$(BIN)/python tools/readme.py
+	$(BIN)/python tools/experiments.py
+	$(MAKE) pages
+	$(BIN)/python tools/refresh.py --slow nbs/guide/examples.ipynb
+
+# One fold at the thesis's network size, for an hour or for MINUTES.
+thesis: .venv/development
+	$(BIN)/python tools/thesis_fold.py --minutes $(or $(MINUTES),60)
+	$(BIN)/python tools/refresh.py nbs/15_actor_critic.ipynb
 
 benchmarks: .venv/development
 	set -e; for script in tools/bench_*.py; do $(BIN)/python $$script; done

@@ -77,7 +77,7 @@ def run_on_gpu(stack: Stack, stop: int) -> None:
         while stack.done < stop:
             stack.advance()
 
-# %% ../../nbs/source/shaping/gpu.ipynb #a9b4801a
+# %% ../../nbs/source/shaping/gpu.ipynb #23534503
 Builder = Callable[..., Stack]
 _TOLERANCE = 0.2
 
@@ -110,7 +110,8 @@ def trial_error(
     ):
         with torch.enable_grad():
             actor = train_one(each, folds[run.fold], brief)
-        for depth, linear in enumerate(actor[::2]):
+        for depth, linear in enumerate(list(actor)[::2]):
+            assert isinstance(linear, torch.nn.Linear)
             weight = torch.vstack([linear.weight.T, linear.bias]).detach().numpy()
             right[f"actor.{depth}.weight"] = weight[None]
         errors += [
