@@ -1,6 +1,6 @@
-"""Time the actor-critic trainer against the plain loop and d3rlpy, and `ventbook shape` whole.
+"""Time the actor-critic trainer beside 0.1.0's, the plain loop, d3rlpy and the machine's limit.
 
-    python tools/bench_shaping.py          # on the CPU
+    python tools/bench_shaping.py          # on the CPU; also times `ventbook shape` whole
     python tools/bench_shaping.py --gpu    # needs only numpy, pandas, pyarrow, scikit-learn and torch
 
 Run it from the checkout. Nothing need be installed from it: set PYTHONPATH=. instead.
@@ -10,16 +10,20 @@ import argparse
 import contextlib
 import io
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
+from baseline import RELEASED, released_env
 
 from ventbook.core.experiments import record
 from ventbook.data.features import Encoder
@@ -32,8 +36,37 @@ from ventbook.shaping.update import best_update
 from ventbook.simulation.simulator import simulate
 
 RESULTS = Path(__file__).resolve().parent.parent / "nbs/results"
-FULL = Settings()
-GPU_TARGET = "under 20 min on an H100; aim for 10"
+FULL = Settings(warm_up=0)  # the steps after the warm-up, which are 98% of a run
+TOTAL = Settings().total
+GPU_TARGET = "under 20 min on an H100; aim for 7"
+# One process for each version. It trains a population as its own sweep would, whenever asked.
+TRAINER = """
+import sys, time
+import numpy as np, torch
+from ventbook.shaping.actor_critic import Experience, Settings
+from ventbook.shaping.population import Population
+from ventbook.shaping import sweep, workers
+
+data, settings, populations = Experience(**np.load(sys.argv[1])), Settings(warm_up=0), {}
+
+class Intercept(workers.Workers):
+    def submit(self, leg, settings):
+        raise LookupError(leg.runs)
+
+for name in sweep.PAPER:
+    runs = [run for run in sweep.grid() if run.divergence.name == name]
+    try:
+        sweep.train(runs, [data] * 5, settings, pool=Intercept("cpu"))
+    except LookupError as first:
+        populations[name] = Population(*first.args, [data] * 5, settings, device="cpu").advance(2)
+print(flush=True)
+for line in sys.stdin:
+    name, work = line.split()
+    runs = len(populations[name].runs)
+    steps, start = int(work) // runs + 1, time.perf_counter()
+    populations[name].advance(steps)
+    print(runs * steps / (time.perf_counter() - start), flush=True)
+"""
 Row = tuple[str, float | None, str, str | None, str | None]
 
 
@@ -48,25 +81,57 @@ def rate(work: Callable[[int], object], steps: int) -> float:
     return steps / min(timings)
 
 
-def plain_rate(data: Experience) -> float:
-    run = grid(["kl"])[-1]
-    return rate(lambda steps: train_one(run, data, Settings(0, steps)), 150)
+def plain_rate(data: Experience, name: str) -> float:
+    run = grid([name])[-1]
+    return rate(lambda steps: train_one(run, data, Settings(0, steps)), 100)
 
 
-def advance(population: Population, steps: int) -> None:
-    population.advance(steps).clock.item()  # reading the clock waits for the device to finish
+def sweep_minutes(rates: dict[str, float]) -> float:
+    return sum(TOTAL / rates[run.divergence.name] for run in grid()) / 60
 
 
-def stacked_rates(data: Experience, device: str, steps: int) -> tuple[dict[str, float], float]:
-    """Run-steps a second for each of the paper's divergences, and the minutes its sweep would take."""
-    rates, seconds = {}, 0.0
-    for name in ("kl", "ess"):
-        runs = [run for run in grid() if run.divergence.name == name]
-        stacked = runs[: population_size(data, FULL, device != "cpu")]
-        population = Population(stacked, [data] * 5, FULL, device=device)
-        rates[name] = len(stacked) * rate(partial(advance, population), steps)
-        seconds += len(runs) * FULL.total / rates[name]
-    return rates, seconds / 60
+def cpu_rates(data: Experience, rounds: int = 9) -> dict[str, list[tuple[float, float]]]:
+    """For each divergence, pairs of rates: today's and 0.1.0's, timed one after the other."""
+    with contextlib.ExitStack() as stack:
+        file = Path(stack.enter_context(tempfile.TemporaryDirectory()), "data.npz")
+        np.savez(file, **vars(data))
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        versions = [
+            stack.enter_context(
+                subprocess.Popen([sys.executable, "-c", TRAINER, file], env=env, **pipes)
+            )
+            for env in (None, stack.enter_context(released_env()))
+        ]
+        for version in versions:
+            version.stdout.readline()
+
+        def ask(version: Any, question: str) -> float:
+            print(question, file=version.stdin, flush=True)
+            return float(version.stdout.readline())
+
+        return {
+            name: [tuple(ask(v, f"{name} {work}") for v in versions) for _ in range(rounds)]
+            for name, work in (("kl", 900), ("ess", 400))
+        }
+
+
+def machine() -> tuple[float, float]:
+    """The best operations a second in a large product, and bytes a second moved in memory."""
+    square, (first, second) = torch.rand(2048, 2048), torch.rand(2, 100_000_000)
+    products = (partial(torch.mm, square, square), partial(np.dot, square.numpy(), square.numpy()))
+    flops = 2 * 2048**3 * max(rate(lambda n, f=f: [f() for _ in range(n)], 3) for f in products)
+    return flops, 3 * first.nbytes * rate(lambda n: [first.add_(second) for _ in range(n)], 3)
+
+
+def step_cost(data: Experience, name: str) -> tuple[float, float]:
+    """The operations that one run's step needs, and the fewest bytes that it could move."""
+    layers = [a * b for a, b in pairwise([data.x.shape[1], *FULL.hidden, len(data.log_behavior.T)])]
+    forward = 2 * sum(layers)
+    learning = 3 * forward - 2 * layers[0]  # forward, gradient, and back to all but the input
+    rows = FULL.batch * (1 + FULL.critics) * (forward + learning)
+    episodes = FULL.batch * data.lengths.mean() * learning * (name == "ess")
+    # Weights, two moments and the critics' targets, each read once and written once.
+    return rows + episodes, 2 * 4 * sum(layers) * (3 + 4 * FULL.critics)
 
 
 def d3rlpy_rate(data: Experience) -> float:
@@ -105,37 +170,50 @@ def whole_command() -> list[Row]:
 
 
 def on_cpu(data: Experience) -> list[Row]:
-    rows = whole_command()
-    plain, (rates, minutes), peer = (
-        plain_rate(data),
-        stacked_rates(data, "cpu", 50),
-        d3rlpy_rate(data),
-    )
-    others = f"plain loop: {plain:.0f}; d3rlpy's discrete SAC: {peer:.0f}"
+    rows, rates = whole_command(), {}
+    timings, (flops, traffic) = cpu_rates(data), machine()
+    peer = d3rlpy_rate(data)
+    for name, title, target in ("kl", "KL", "1.4 times"), ("ess", "ESS divergence", "2 times"):
+        rates[name], before = map(statistics.median, zip(*timings[name], strict=True))
+        ratios = sorted(now / then for now, then in timings[name])
+        others = f"0.1.0: {before:.0f}; plain loop: {plain_rate(data, name):.0f}"
+        others += f"; d3rlpy's discrete SAC: {peer:.0f}" * (name == "kl")
+        operations, moved = step_cost(data, name)
+        limits = flops / operations, traffic / moved
+        limit = (
+            f"{operations / 1e6:.0f} MFLOP a step at {flops / 1e9:.0f} GFLOP/s allow {limits[0]:,.0f}; "
+            f"{moved / 1e6:.0f} MB at {traffic / 1e9:.0f} GB/s allow {limits[1]:,.0f}"
+        )
+        spread = f"commit {RELEASED}; {len(ratios)} pairs, {ratios[0]:.2f} to {ratios[-1]:.2f}"
+        case = f"Stacked actor-critics, {title}"
+        rows += [
+            (case, rates[name], "run-steps/s", None, others),
+            (f"{case}, against 0.1.0", statistics.median(ratios), "times", target, spread),
+            (f"{case}: the machine's limit", min(limits), "run-steps/s", None, limit),
+        ]
+    hours = sweep_minutes(rates) / 60
     return [
         *rows,
-        ("Stacked actor-critics, KL", rates["kl"], "run-steps/s", None, others),
-        (
-            "Stacked actor-critics, KL, against the plain loop",
-            rates["kl"] / plain,
-            "times",
-            "at least 4 times",
-            None,
-        ),
-        ("Stacked actor-critics, ESS divergence", rates["ess"], "run-steps/s", None, None),
-        (
-            "The paper's sweep on this CPU, scaled up from these rates",
-            minutes / 60,
-            "h",
-            None,
-            None,
-        ),
+        ("The paper's sweep on this CPU, scaled up from these rates", hours, "h", None, None),
         ("The paper's sweep on a GPU (run with --gpu)", None, "min", GPU_TARGET, None),
     ]
 
 
+def gpu_rate(data: Experience, name: str) -> float:
+    runs = [run for run in grid() if run.divergence.name == name]
+    runs = runs[: population_size(data, FULL, on_gpu=True)]
+    population = Population(runs, [data] * 5, FULL, device="cuda")
+
+    def work(steps: int) -> None:
+        population.advance(steps)
+        torch.cuda.synchronize()
+
+    return len(runs) * rate(work, 2000)
+
+
 def on_gpu(data: Experience) -> list[Row]:
-    rates, minutes = stacked_rates(data, "cuda", 2000)
+    rates = {name: gpu_rate(data, name) for name in ("kl", "ess")}
+    minutes = sweep_minutes(rates)
     where = f"{torch.cuda.get_device_name()}, {best_update('cuda').__name__}"
     return [
         *(

@@ -12,7 +12,7 @@ import torch
 
 from ventbook.shaping.stack import Stack
 
-# %% ../../nbs/source/shaping/lanes.ipynb #af598e44
+# %% ../../nbs/source/shaping/lanes.ipynb #976934af
 def count_lanes(runs: int, weights: int, threads: int) -> int:
     """How many stacks to make of runs with this many weights each.
 
@@ -34,7 +34,7 @@ def run_lanes(stacks: Sequence[Stack], stop: int, threads: int) -> None:
             while stack.done < stop and not halted.is_set():
                 stack.advance()
 
-    pool = ThreadPoolExecutor(len(stacks))
+    pool = ThreadPoolExecutor(len(stacks), "lane")
     try:
         futures = {pool.submit(lane, stack) for stack in stacks}
         # Without a timeout, Ctrl-C would not end this wait on every system.
