@@ -48,7 +48,7 @@ class Records:
         found = self.table.index_select(0, rows.flatten()).view(*rows.shape, -1)
         return found.split_with_sizes(self.widths, -1)
 
-# %% ../../nbs/source/shaping/stack.ipynb #501fec23
+# %% ../../nbs/source/shaping/stack.ipynb #dffc3b47
 def _padded(records: Records, episodes: Tensor) -> tuple[Tensor, Tensor]:
     n, within = episodes.shape[1], torch.arange(records.longest, device=episodes.device)
     real = within < records.lengths[episodes][..., None]
@@ -79,7 +79,7 @@ def _gradient(function: Callable[[Tensor], Tensor], at: Tensor, scale: Tensor) -
     """The gradient of the function's values, summed with the weights `scale`."""
     with torch.enable_grad():
         found = function(at := at.detach().requires_grad_())
-        return torch.autograd.grad((found * scale).sum(), at)[0]
+        return torch.autograd.grad((found * scale).sum(), at)[0].contiguous()
 
 # %% ../../nbs/source/shaping/stack.ipynb #d123af86
 State = dict[str, NDArray[np.float32]]
