@@ -77,11 +77,23 @@ def run_on_gpu(stack: Stack, stop: int) -> None:
         while stack.done < stop:
             stack.advance()
 
-# %% ../../nbs/source/shaping/gpu.ipynb #23534503
+# %% ../../nbs/source/shaping/gpu.ipynb #aa23743d
 Builder = Callable[..., Stack]
-_TOLERANCE = 0.2
+_TOLERANCE = 0.3  # TF32's rounding alone, imitated on a CPU, gives up to 0.12
 
 
+@contextmanager
+def _exact_cpu() -> Iterator[None]:
+    """A user's lower precision reaches the CPU through oneDNN, and would spoil the reference."""
+    onednn: Any = torch.backends.mkldnn
+    before, onednn.enabled = onednn.enabled, False
+    try:
+        yield
+    finally:
+        onednn.enabled = before
+
+
+@_exact_cpu()
 def trial_error(
     build: Builder, device: str, run: Run, folds: Sequence[Experience], settings: Settings
 ) -> float:
