@@ -31,7 +31,7 @@ from ventbook.cli.console import (
 from .roles import Actions, Better, Discount, Outcome, names_in
 from .sources import Action
 
-# %% ../../nbs/source/cli/study.ipynb #88be04ae
+# %% ../../nbs/source/cli/study.ipynb #f3b2bf18
 def study(
     out: Annotated[
         Path,
@@ -66,7 +66,8 @@ def study(
     """Run the whole study, from hospital tables to a report.
 
     Prints the findings, and writes `report.html`, `results.json`, `cohort.parquet` and
-    `policy/`.
+    `policy/`. The full preset's sweep follows the paper's text. For that of its author's code,
+    use `ventbook shape --preset author`.
     """
     from ventbook.study.whole import study as run
 
