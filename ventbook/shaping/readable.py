@@ -21,7 +21,7 @@ from ventbook.shaping.portable import Portable
 from ventbook.simulation.simulator import Truth
 from ventbook.verdict.result import Nudge
 
-# %% ../../nbs/source/shaping/readable.ipynb #831de2c8
+# %% ../../nbs/source/shaping/readable.ipynb #20a95b33
 @dataclass(frozen=True, repr=False)
 class ReadableRule:
     """What was learned, as a tree of at most three questions that ends in one action.
@@ -39,6 +39,8 @@ class ReadableRule:
         The rule followed every time, like the result of `load_policy`.
     truth
         On the simulator, the true `value` and `advantage` of that. Otherwise None.
+    backed
+        Whether its nudge, or the shaped policy that it sums up, was shown to be better.
     """
 
     branches: pd.DataFrame
@@ -46,6 +48,7 @@ class ReadableRule:
     policy: Policy
     nudge: Nudge | None = None
     truth: Truth | None = None
+    backed: bool = False
 
     @property
     def lines(self) -> list[str]:
@@ -54,18 +57,13 @@ class ReadableRule:
         return [f"{f'If {when}' if when else 'Always'}: {action}." for when, action in pairs]
 
     @property
-    def confirmed(self) -> bool:
-        """Whether following such a rule more often was shown to be better than usual care."""
-        return self.nudge is not None and self.nudge.verdict == "better"
-
-    @property
     def notes(self) -> list[str]:
         """What the rule is worth, and what is not known of it."""
         notes = []
         if self.nudge:
             answer = self.nudge.headline
             notes.append(f"Rules learned in this way, judged in held-out folds and f{answer[1:]}")
-        if not self.confirmed:
+        if not self.backed:
             return [
                 *notes,
                 "The rule was not shown to help, and may be mere noise. Do not act on it.",

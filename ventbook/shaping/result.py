@@ -19,7 +19,7 @@ from ..verdict.result import Audit
 if TYPE_CHECKING:
     from ventbook.shaping.judging import Sweep
 
-# %% ../../nbs/source/shaping/result.ipynb #4ead0068
+# %% ../../nbs/source/shaping/result.ipynb #6c0d731d
 @dataclass(frozen=True, repr=False)
 class Shaped:
     """A shaped policy, and the held-out audit of the procedure that made it.
@@ -83,7 +83,7 @@ class Shaped:
     @property
     def _on_rule(self) -> list[str]:
         """The rule in full, but only once the records speak for it."""
-        if not (self.rule and self.rule.confirmed):
+        if not (self.rule and self.rule.backed):
             return []
         return ["", "What was learned, as a rule:", *self.rule.lines, *self.rule.notes]
 

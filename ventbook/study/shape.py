@@ -57,7 +57,7 @@ def _publish(result: Shaped, out: PathLike) -> None:
         write_text(draft / "results.json", to_json(result.to_dict()))
         write_text(draft / "report.html", page)
 
-# %% ../../nbs/source/study/shape.ipynb #4ea99ebe
+# %% ../../nbs/source/study/shape.ipynb #2839e6cd
 #| code-fold: true
 def _check_options(settings: dict[str, Any], seed: int) -> None:
     check_choice("preset", settings["preset"], PRESETS)
@@ -142,17 +142,25 @@ def _with_learning(audit: Audit, final: Learned, min_ess: float | None) -> Audit
 
 
 def _judged_rule(
-    rule: ReadableRule | None, trial: Trial, data: Decisions, simulator: Simulator | None
+    rule: ReadableRule | None,
+    trial: Trial,
+    audit: Audit,
+    data: Decisions,
+    simulator: Simulator | None,
 ) -> ReadableRule | None:
     if rule is None:
         return None
-    gamma = trial.question.gamma
-    truth = simulator.truth(rule.policy, patients=5000, gamma=gamma) if simulator else None
+    nudge, gamma = trial.rule_nudge(), trial.question.gamma
+    own = nudge.verdict if nudge else "unreliable"
     return replace(
-        rule, policy=remembering(rule.policy, data), nudge=trial.rule_nudge(), truth=truth
+        rule,
+        policy=remembering(rule.policy, data),
+        nudge=nudge,
+        truth=simulator.truth(rule.policy, patients=5000, gamma=gamma) if simulator else None,
+        backed=own == "better" or (own == "inconclusive" and audit.verdict == "better"),
     )
 
-# %% ../../nbs/source/study/shape.ipynb #db84f592
+# %% ../../nbs/source/study/shape.ipynb #7f7b03c0
 def shape(
     source: Source | Decisions | None = None,
     out: PathLike | None = None,
@@ -331,7 +339,7 @@ def shape(
         truth,
         provenance(given, settings, seed),
         runs,
-        _judged_rule(learned[-1].rule, trial, data, simulator),
+        _judged_rule(learned[-1].rule, trial, audit, data, simulator),
     )
     if out is not None:
         _publish(result, out)
