@@ -33,9 +33,9 @@ def local_metric(hessians: Floats, *, regularizer: float = 0.01, scale: float = 
     metric = np.empty(hessians.shape)
 
     def fill(start: int) -> None:
-        block = slice(start, start + 16_384)  # blocks bound the memory and share out the cores
+        block = slice(start, start + 8192)  # blocks bound the memory and share out the cores
         metric[block] = _closed_form(hessians[block], regularizer, 1e-8 * scale)
 
     with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
-        list(pool.map(fill, range(0, len(hessians), 16_384)))
+        list(pool.map(fill, range(0, len(hessians), 8192)))
     return metric
