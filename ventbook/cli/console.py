@@ -20,7 +20,7 @@ from ..core.progress import Progress
 if TYPE_CHECKING:
     from ventbook.report.page import Page
 
-# %% ../../nbs/source/cli/console.ipynb #8b0c8e9d
+# %% ../../nbs/source/cli/console.ipynb #0e195fa6
 Seed = Annotated[
     int,
     typer.Option(min=0, max=2**31 - 1, metavar="N", help="The same seed gives the same result."),
@@ -44,7 +44,7 @@ OptionalSource = Annotated[
     ),
 ]
 Patients = Annotated[int | None, typer.Option(help="Patients to simulate; by default 7,281.")]
-Preset = Annotated[str, typer.Option(help="quick, or full for the paper's settings.")]
+Preset = Annotated[str, typer.Option(help="quick, or full for the settings in the paper's text.")]
 Report = Annotated[
     Path | None, typer.Option("--out", metavar="FILE", help="Also write an HTML report.")
 ]

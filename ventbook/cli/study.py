@@ -31,7 +31,7 @@ from ventbook.cli.console import (
 from .roles import Actions, Better, Discount, Outcome, names_in
 from .sources import Action
 
-# %% ../../nbs/source/cli/study.ipynb #f3b2bf18
+# %% ../../nbs/source/cli/study.ipynb #e8776702
 def study(
     out: Annotated[
         Path,
@@ -65,9 +65,9 @@ def study(
 ) -> None:
     """Run the whole study, from hospital tables to a report.
 
-    Prints the findings, and writes `report.html`, `results.json`, `cohort.parquet` and
-    `policy/`. The full preset's sweep follows the paper's text. For that of its author's code,
-    use `ventbook shape --preset author`.
+    Prints the findings, and writes `report.html`, `results.json`, `cohort.parquet`, `policy/` and
+    `rule/`. The full preset's sweep follows the paper's text. With `--preset author` it follows
+    its author's code.
     """
     from ventbook.study.whole import study as run
 

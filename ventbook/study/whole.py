@@ -113,7 +113,7 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
     """Parquet cannot hold a column that mixes numbers and words, as a spreadsheet's may."""
     return table.astype({name: "string" for name in table if table[name].dtype == object})
 
-# %% ../../nbs/source/study/whole.ipynb #3709565a
+# %% ../../nbs/source/study/whole.ipynb #1a1e0a4f
 def study(
     source: Source | None = None,
     out: PathLike | None = None,
@@ -139,7 +139,8 @@ def study(
     seed
         The same seed gives the same results.
     preset
-        "quick", or "full" for the paper's settings, whose sweep takes days on a CPU.
+        "quick", or "full" for the settings in the paper's text, whose sweep takes days on a CPU.
+        "author" is the same, with the sweep trained as its author's code does it.
     outcome
         A column to use in place of `reward`. Where it is empty, the episode is censored.
     better
@@ -174,12 +175,12 @@ def study(
     censored
         As in `audit`. The full preset's sweep cannot allow for it.
     """
-    check_choice("preset", preset, PRESETS)
+    check_choice("preset", preset, (*PRESETS, "author"))
     check_number("seed", seed, 0, 2**31 - 1, whole=True)
     if gamma is not None:
         check_number("gamma", gamma, 0, 1)
     checkpoints = None if out is None else check_folder(out, _OUTPUTS, source) / "checkpoints"
-    full, simulator = preset == "full", Simulator() if source is None else None
+    full, simulator = preset != "quick", Simulator() if source is None else None
     data = _learnable(source, outcome, better, full, seed=seed, progress=progress, **reading)
     gamma = default_gamma(data, gamma)
     if data.n_patients < 3:
@@ -207,8 +208,8 @@ def study(
             prepare=fill_from_training,
             progress=progress,
         )
-        splits = None if full else 2
-        return runs, compare_behavior(data, seed, preset=preset, splits=splits, progress=progress)
+        size, splits = ("full", None) if full else ("quick", 2)
+        return runs, compare_behavior(data, seed, preset=size, splits=splits, progress=progress)
 
     def shaping(progress: Progress) -> Shaped:
         return shape(
