@@ -31,7 +31,7 @@ from ventbook.cli.console import (
 from .roles import Actions, Better, Discount, Outcome, names_in
 from .sources import Action
 
-# %% ../../nbs/source/cli/shape.ipynb #e7b38728
+# %% ../../nbs/source/cli/shape.ipynb #d4c4a308
 def shape(
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder for the results and the policy.")
@@ -88,7 +88,7 @@ def shape(
 ) -> None:
     """Learn a policy that can be evaluated, and audit it on held-out patients.
 
-    Prints the verdict, and writes `results.json`, `report.html` and `policy/`. A sweep also
+    Prints the verdict, and writes `results.json`, `report.html`, `policy/` and `rule/`. A sweep also
     keeps `checkpoints/`, from which the same command resumes.
     """
     from ventbook.study.shape import shape as run
