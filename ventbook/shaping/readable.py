@@ -21,7 +21,7 @@ from ventbook.shaping.portable import Portable
 from ventbook.simulation.simulator import Truth
 from ventbook.verdict.result import Nudge
 
-# %% ../../nbs/source/shaping/readable.ipynb #20a95b33
+# %% ../../nbs/source/shaping/readable.ipynb #9b9cf97b
 @dataclass(frozen=True, repr=False)
 class ReadableRule:
     """What was learned, as a tree of at most three questions that ends in one action.
@@ -74,7 +74,7 @@ class ReadableRule:
         )
         if self.truth:
             notes.append(
-                f"On the simulator, following it every time has a true advantage of {self.truth.advantage:+.2f} in return."
+                f"On the simulator, following it every time has a true advantage of {self.truth.advantage:+z.2f} in return."
             )
         return notes
 

@@ -19,7 +19,7 @@ from ..verdict.result import Audit
 if TYPE_CHECKING:
     from ventbook.shaping.judging import Sweep
 
-# %% ../../nbs/source/shaping/result.ipynb #6c0d731d
+# %% ../../nbs/source/shaping/result.ipynb #99e521be
 @dataclass(frozen=True, repr=False)
 class Shaped:
     """A shaped policy, and the held-out audit of the procedure that made it.
@@ -75,8 +75,8 @@ class Shaped:
             )
         if self.truth:
             notes.append(
-                f"The saved policy's true advantage on the simulator is {self.truth.advantage:+.2f} in return (Monte Carlo error "
-                f"{self.truth.advantage_error:.2f}), or {100 * self.truth.survival_gain:+.1f} points of survival."
+                f"The saved policy's true advantage on the simulator is {self.truth.advantage:+z.2f} in return (Monte Carlo error "
+                f"{self.truth.advantage_error:.2f}), or {100 * self.truth.survival_gain:+z.1f} points of survival."
             )
         return notes
 
