@@ -14,6 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..core.errors import check_number
 from ..data.table import GAMMA, Decisions, Floats
 from .importance import importance_estimates, log_totals_by_step
+from .linear import aligned
 from .weights import running_log_weights
 
 # %% ../../nbs/source/estimators/bootstrap.ipynb #ad5e79dd
@@ -57,16 +58,17 @@ def bootstrap(
     cell = data.step * patients + seat[data.episode]
     offset = returns - returns[0]  # equal returns then give exactly that return
     simple = [np.ones(len(returns)), offset, w[-1] * returns, w[-1] * offset]
-    terms = np.vstack(
-        [
-            *(np.bincount(seat, row) for row in (*simple, *w)),
-            np.bincount(cell, gains, horizon * patients).reshape(horizon, patients),
-        ]
-    ).T.copy()
+    columns = [
+        *(np.bincount(seat, row) for row in (*simple, *w)),
+        *np.bincount(cell, gains, horizon * patients).reshape(horizon, patients),
+    ]
+    columns += [np.zeros(patients)] * (-len(columns) % 8)  # so that every row is aligned
+    terms = aligned((patients, len(columns)))
+    terms[:] = np.array(columns).T
 
     sums = np.vstack([counts @ terms for counts in _turned(patients, resamples, seed)])[:resamples]
     n, total, weighted, centered = sums[:, :4].T
-    weights, gained = sums[:, 4 : 4 + horizon], sums[:, 4 + horizon :]
+    weights, gained = sums[:, 4 : 4 + horizon], sums[:, 4 + horizon : 4 + 2 * horizon]
     with np.errstate(all="ignore"):
         found = np.column_stack(
             [

@@ -4,10 +4,13 @@
 __all__ = []
 
 # %% ../../nbs/source/estimators/linear.ipynb #7696f9d6
+import math
 from collections.abc import Callable
 from functools import reduce
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 from scipy.linalg import cho_factor, cho_solve, cholesky
 from scipy.linalg.lapack import dtrtri
 
@@ -59,3 +62,9 @@ def joint_contrasts(shape: tuple[int, ...]) -> Floats:
     degrees.sort(key=lambda d: (np.count_nonzero(d), sum(d)))
     ways = [reduce(np.kron, [each[:, k] for each, k in zip(own, d, strict=True)]) for d in degrees]
     return np.reshape(ways, (-1, np.prod(shape))).T
+
+# %% ../../nbs/source/estimators/linear.ipynb #e39e184f
+def aligned(shape: tuple[int, ...], dtype: DTypeLike = float) -> NDArray[Any]:
+    """An empty array that starts on a cache line, where small products are quicker."""
+    spare = np.empty((size := math.prod(shape)) + 64, dtype)
+    return spare[-spare.ctypes.data % 64 // spare.itemsize :][:size].reshape(shape)

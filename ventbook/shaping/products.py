@@ -20,9 +20,13 @@ Product = Callable[[Tensor, Tensor], Tensor]
 
 
 def torch_product(left: Tensor, right: Tensor) -> Tensor:
-    """A batched product. MKL takes five times as long over a narrow one as over its transpose."""
+    """A batched product.
+
+    On AMD processors MKL takes five times as long over a narrow one as over its transpose. On
+    Intel's it is the transpose that is slow, unless its narrow operand is copied first.
+    """
     if right.shape[-1] <= 16 and right.is_cpu:
-        return torch.bmm(right.mT, left.mT).mT.contiguous()
+        return torch.bmm(right.mT.contiguous(), left.mT).mT.contiguous()
     return torch.bmm(left, right)
 
 

@@ -12,6 +12,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from ventbook.estimators.linear import aligned
 from ventbook.shaping.divergences import kl
 from ventbook.shaping.products import Product, torch_product
 from ventbook.shaping.runs import BLOCK, Experience, Run, Settings, draw_batches, starting_weights
@@ -38,10 +39,8 @@ class Records:
     def joined(self, arrays: Sequence[NDArray[np.generic]]) -> Tensor:
         """One tensor that starts on a cache line, in NumPy's memory, which asks for huge pages."""
         shape = sum(map(len, arrays)), *arrays[0].shape[1:]
-        size, dtype = math.prod(shape), arrays[0].dtype
-        spare = np.empty(size + 64, dtype)
-        aligned = spare[-spare.ctypes.data % 64 // dtype.itemsize :][:size].reshape(shape)
-        return torch.from_numpy(np.concatenate(arrays, out=aligned)).to(self.device)
+        room = aligned(shape, arrays[0].dtype)
+        return torch.from_numpy(np.concatenate(arrays, out=room)).to(self.device)
 
     def read(self, rows: Tensor) -> Sequence[Tensor]:
         """The state, the action as one-hot, the clinicians, the reward and whether it goes on."""
