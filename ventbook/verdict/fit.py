@@ -89,7 +89,7 @@ class Fit:
     def reference(self, gamma: float, reward: Floats | None = None) -> Reference:
         """The clinicians' side of the comparison, worked out once for all policies."""
         data = self.data if reward is None else replace(self.data, reward=reward)
-        if self.regression is None:  # little to save, and the largest tables lack the room
+        if self.regression is None and reward is not None:  # the largest tables lack the room
             return Reference(data, self.splits, None, gamma)
         key = gamma, reward is None or hash(reward.tobytes())
         if key not in self.shared:

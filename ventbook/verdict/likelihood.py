@@ -4,6 +4,8 @@
 __all__ = ['lower_limit']
 
 # %% ../../nbs/source/verdict/likelihood.ipynb #3ed71a12
+from functools import cache
+
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import ndtri
@@ -16,14 +18,18 @@ def _lowest_mean(x: Floats, radius: float) -> tuple[float, Floats]:
     excess, n = x - x.min(), len(x)
     if not excess.any():
         return float(x[0]), np.full(n, 1 / n)
-    excess = excess / excess.mean()
+    excess, room = excess / excess.mean(), np.empty(n)
 
     # The best shares are proportional to 1 / (excess + shift). Find the shift that uses the radius up.
+    @cache
     def slack(log_shift: float) -> float:
-        gap = 1 + excess * np.exp(-log_shift)
-        return float(np.log(gap).sum() + n * np.log((1 / gap).mean()) - radius)
+        shares = np.reciprocal(np.add(excess, np.exp(log_shift), out=room), out=room)
+        used = -np.log(np.multiply(shares, 1 / shares.mean(), out=room), out=room).sum()
+        return float(np.log(max(used, 1e-300) / radius))  # nearly a straight line
 
-    log_shift = brentq(slack, -60, 20, xtol=1e-5) if slack(-60) > 0 else -60
+    near = float(np.log(excess.std() * np.sqrt(n / (2 * radius))))  # by the normal approximation
+    low, high = (near - 1, near + 1) if slack(near - 1) > 0 > slack(near + 1) else (-60, 20)
+    log_shift = brentq(slack, low, high, xtol=1e-5) if slack(low) > 0 else low
     shares = 1 / (excess + np.exp(log_shift))
     return float(shares @ x / shares.sum()), shares / shares.sum()
 
@@ -53,10 +59,11 @@ def lower_limit(x: Floats, surplus: Floats, level: float = 0.95) -> float:
         return limit
 
     # The constraint binds. Charge a price per unit of surplus, raised until it just holds.
+    @cache
     def overshoot(price: float) -> float:
         return float(_lowest_mean(x + price * surplus, radius)[1] @ surplus)
 
-    price = (x.std() or 1.0) / (surplus.std() or 1.0)
+    price = float((x.std() or 1.0) / (surplus.std() or 1.0))
     for _ in range(30):
         if overshoot(price) <= 0:
             price = brentq(overshoot, 0, price, xtol=1e-3 * price)
