@@ -6,9 +6,7 @@ import tempfile
 from pathlib import Path
 
 from baseline import released_env
-from measuring import RESULTS, Row, row, save, timed
-
-from ventbook.core.experiments import recall
+from measuring import Row, row, save, timed
 
 VENTBOOK = Path(sys.executable).with_name("ventbook")
 
@@ -69,10 +67,6 @@ def main() -> None:
     rows += quick_study()
     seconds, _ = timed([VENTBOOK, "behavior"])
     rows.append(row("Behavior comparison, quick (24 fits)", seconds, "s", "under 120"))
-    # The book's own run of the full comparison is timed, which saves repeating it here.
-    full = recall(RESULTS / "behavior_comparison.json")["settings"]["cpu_seconds"]
-    note = "processor time on one core, recorded by `make experiments`"
-    rows.append(row("Behavior comparison, full (160 tuned fits)", full, "s", "under 1,200", note))
     save("commands", rows)
 
 
