@@ -1,6 +1,6 @@
 """Audit a cap and a shifted dose beside the R package lmtp, on the same simulated cohorts.
 
-    micromamba create --yes --prefix .lmtp-env --channel conda-forge r-lmtp
+    micromamba create --yes --prefix ./.lmtp-env --channel conda-forge r-lmtp
     python tools/bench_lmtp.py
 
 lmtp takes only tables in which every stay has the same length. Both run on one core, as whole
