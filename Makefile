@@ -18,7 +18,7 @@ endif
 study: .venv/runtime
 	$(BIN)/ventbook study --out out/study
 
-test: lint notebooks package
+test: lint package notebooks
 
 lint: .venv/development
 	$(BIN)/ruff check .

@@ -11,7 +11,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import zipfile
 from functools import partial
 from pathlib import Path
 
@@ -108,10 +107,10 @@ def from_scratch(copy: Path, scratch: Path) -> None:
     run(sys.executable, "-m", "build", "--no-isolation", cwd=copy)
     run(sys.executable, "-m", "twine", "check", "--strict", *copy.glob("dist/*"), cwd=copy)
     [wheel], [sdist] = copy.glob("dist/*.whl"), copy.glob("dist/*.tar.gz")
-    shipped = set(zipfile.ZipFile(wheel).namelist())
-    assert (
-        shipped >= set(run("git", "ls-files", "ventbook", cwd=copy).split()) > {"ventbook/py.typed"}
-    )
+    tracked = run("git", "ls-files", "ventbook", cwd=copy).split()
+    assert "ventbook/py.typed" in tracked
+    ward = vb.simulate(100)[["episode", "step", "action", "reward", "ph", "pf_ratio"]]
+    ward.to_csv(scratch / "ward.csv", index=False)
 
     tools, audits = copy / ".venv/bin", []
     assert "nbdev" not in run(tools / "pip", "list", cwd=scratch)
@@ -121,13 +120,16 @@ def from_scratch(copy: Path, scratch: Path) -> None:
             tools / "python", "-c", "import ventbook; print(ventbook.__file__)", cwd=scratch
         )
         assert "site-packages" in where
-        run(
-            tools / "ventbook", "study", "--patients", "100", "--out", f"small{number}", cwd=scratch
+        installed = Path(where.strip()).parent.parent
+        assert all(
+            (installed / name).read_bytes() == (copy / name).read_bytes() for name in tracked
         )
-        audits.append(studied(scratch / f"small{number}")["audit"])
-        if demo and source == wheel:
-            run(tools / "ventbook", "study", demo.resolve(), "--out", "demo", cwd=scratch)
-            assert studied(scratch / "demo")["audit"]["verdict"] == "unreliable"
+        audit = ["audit", "ward.csv", "--cap", "3", "--out", f"audit{number}.html", "--json"]
+        audits.append(json.loads(run(tools / "ventbook", *audit, cwd=scratch))["advantage"])
+        if source == wheel:  # the others have the same files, so one study serves all three
+            what = [demo.resolve()] if demo else ["--patients", "100"]
+            run(tools / "ventbook", "study", *what, "--out", "small", cwd=scratch)
+            assert studied(scratch / "small")["audit"]["verdict"] == "unreliable" or not demo
     assert audits[0] == audits[1] == audits[2], "the same seed must give the same result"
 
 
