@@ -109,8 +109,6 @@ def from_scratch(copy: Path, scratch: Path) -> None:
     [wheel], [sdist] = copy.glob("dist/*.whl"), copy.glob("dist/*.tar.gz")
     tracked = run("git", "ls-files", "ventbook", cwd=copy).split()
     assert "ventbook/py.typed" in tracked
-    ward = vb.simulate(100)[["episode", "step", "action", "reward", "ph", "pf_ratio"]]
-    ward.to_csv(scratch / "ward.csv", index=False)
 
     tools, audits = copy / ".venv/bin", []
     assert "nbdev" not in run(tools / "pip", "list", cwd=scratch)
@@ -124,12 +122,13 @@ def from_scratch(copy: Path, scratch: Path) -> None:
         assert all(
             (installed / name).read_bytes() == (copy / name).read_bytes() for name in tracked
         )
-        audit = ["audit", "ward.csv", "--cap", "3", "--out", f"audit{number}.html", "--json"]
-        audits.append(json.loads(run(tools / "ventbook", *audit, cwd=scratch))["advantage"])
-        if source == wheel:  # the others have the same files, so one study serves all three
-            what = [demo.resolve()] if demo else ["--patients", "100"]
-            run(tools / "ventbook", "study", *what, "--out", "small", cwd=scratch)
-            assert studied(scratch / "small")["audit"]["verdict"] == "unreliable" or not demo
+        run(
+            tools / "ventbook", "study", "--patients", "100", "--out", f"small{number}", cwd=scratch
+        )
+        audits.append(studied(scratch / f"small{number}")["audit"])
+        if demo and source == wheel:
+            run(tools / "ventbook", "study", demo.resolve(), "--out", "demo", cwd=scratch)
+            assert studied(scratch / "demo")["audit"]["verdict"] == "unreliable"
     assert audits[0] == audits[1] == audits[2], "the same seed must give the same result"
 
 
