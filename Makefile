@@ -67,6 +67,11 @@ site: .venv/development $(QUARTO_SETUP)
 	$(BIN)/python tools/check_links.py _book
 	$(BIN)/python tools/check_reference.py _book
 
+# Lint reads the folders in which Quarto leaves temporary files, so under -j it must finish first.
+ifneq ($(filter test lint,$(MAKECMDGOALS)),)
+site: | lint
+endif
+
 test-site: site
 	$(BIN)/python tools/check_browser.py
 	$(BIN)/python tools/check_firefox.py
