@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import multiprocessing
 import os
 import resource
 import subprocess
@@ -9,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import duckdb
@@ -83,7 +85,9 @@ def extraction(layout: str, work: Path) -> Iterator[dict[str, object]]:
     seconds = []
     for copies in sizes:
         folder = work / f"{layout}-x{copies}"
-        scale(layout, demo, folder, copies)
+        # In a process of its own, since a child's peak memory is never below its parent's.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            pool.submit(scale, layout, demo, folder, copies).result()
         # A shared machine's speed drifts, so the baseline is the mean of a run before and after.
         before, ours, after = (apart(job, folder) for job in ("scan", "extract", "scan"))
         bare = {key: (before[key] + after[key]) / 2 for key in before}
