@@ -1,4 +1,4 @@
-"""Check that the notebooks, the exported package and the book's contents agree."""
+"""Check that the notebooks, the exported package, the book's contents and its results agree."""
 
 import ast
 import json
@@ -115,6 +115,17 @@ def book_gaps() -> Iterator[str]:
                 yield f"{path.name}: a stored output shows a path on someone's machine"
 
 
+def untraced_results() -> Iterator[str]:
+    """A stored result must say what made it, and a commit that ends in "+" does not."""
+    for path in sorted(ROOT.glob("nbs/results/*.json")):
+        saved = json.loads(path.read_text(encoding="utf-8"))
+        if not re.fullmatch(r"[0-9a-f]{7,}", saved.get("commit") or ""):
+            yield f"{path.name} was not made by committed code. Commit, and run it again"
+        if not saved.get("settings"):
+            yield f"{path.name} does not give its settings"
+
+
 if __name__ == "__main__":
-    faults = [*stale_exports(), *upward_imports(), *unused_exports(), *book_gaps()]
+    checks = stale_exports, upward_imports, unused_exports, book_gaps, untraced_results
+    faults = [fault for check in checks for fault in check()]
     sys.exit("\n".join(faults) or None)
