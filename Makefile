@@ -13,7 +13,7 @@ QUARTO := micromamba run --prefix $(CURDIR)/.quarto-env quarto
 QUARTO_SETUP := .quarto-env
 endif
 
-.PHONY: study test lint notebooks package pythons export pages experiments thesis benchmarks site test-site
+.PHONY: study test lint notebooks package pythons export pages snapshots experiments thesis benchmarks site test-site
 
 study: .venv/runtime
 	$(BIN)/ventbook study --out out/study
@@ -45,6 +45,9 @@ export: .venv/development
 pages: .venv/development
 	$(BIN)/python tools/refresh.py
 	$(BIN)/python tools/readme.py
+
+snapshots: .venv/development
+	$(BIN)/python tools/experiments.py --check
 
 experiments: .venv/development
 	$(BIN)/python tools/experiments.py
@@ -83,8 +86,10 @@ test-site: site
 	$(PIP) --editable .
 	touch $@
 
+# The second line lets every notebook import `support`.
 .venv/development: settings.ini constraints.txt | .venv/pyvenv.cfg
 	$(PIP) --editable '.[dev]'
+	echo '$(CURDIR)' > "$$($(BIN)/python -c 'import site; print(*site.getsitepackages()[:1])')/support.pth"
 	touch .venv/runtime $@
 
 .quarto-env:

@@ -16,7 +16,7 @@ from pathlib import Path
 import duckdb
 from scaled_demos import READ, scale
 
-from ventbook.core.experiments import open_data, record
+from support.experiments import open_data, record
 
 RESULTS = Path(__file__).resolve().parent.parent / "nbs/results/bench_cohort.json"
 SOURCES = {  # each demo's folder, its name, its decisions, and the copies to time

@@ -25,7 +25,7 @@ import numpy as np
 import torch
 from baseline import RELEASED, released_env
 
-from ventbook.core.experiments import record
+from support.experiments import record
 from ventbook.data.features import Encoder
 from ventbook.data.table import decisions
 from ventbook.shaping.actor_critic import train_one

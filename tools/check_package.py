@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import ventbook as vb
-from ventbook.core.experiments import open_data
+from support.experiments import open_data
 from ventbook.kernel.domains import draw
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -22,6 +22,7 @@ LAYERS = [
     "shaping",
     "verdict kernel",
     "estimators ess behavior qlearning",
+    "learners",
     "simulation hospital",
     "data",
     "core",
@@ -78,7 +79,10 @@ def upward_imports() -> Iterator[str]:
 def unused_exports() -> Iterator[str]:
     """A definition must be named somewhere else: in code, in prose or in the reference."""
     pages = [cell["source"] for path in ROOT.glob("nbs/**/*.ipynb") for cell in cells(path)]
-    scripts = [path.read_text(encoding="utf-8") for path in ROOT.glob("tools/*.py")]
+    scripts = [
+        path.read_text(encoding="utf-8")
+        for path in (*ROOT.glob("tools/*.py"), *ROOT.glob("support/*.py"))
+    ]
     text = "\n".join(pages + scripts)
     for module, source in modules(ROOT).items():
         listed = re.search(r"__all__ = (\[.*?\])", source, re.DOTALL)

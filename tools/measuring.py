@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ventbook.core.experiments import record
+from support.experiments import record
 
 RESULTS = Path(__file__).resolve().parent.parent / "nbs/results"
 Row = dict[str, Any]

@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from support.experiments import record
 from ventbook.behavior.classifiers import fit_behavior
-from ventbook.core.experiments import record
 from ventbook.core.files import replacing
 from ventbook.data.splits import folds
 from ventbook.data.table import decisions

@@ -13,7 +13,7 @@ import torch
 from threadpoolctl import threadpool_info
 from torch import Tensor
 
-from ventbook.core.experiments import hardware
+from ventbook.core.versions import hardware
 
 # %% ../../nbs/source/shaping/products.ipynb #f89ea9e4
 Product = Callable[[Tensor, Tensor], Tensor]

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from ..core.drafts import clear_drafts
-from ..core.experiments import versions
 from ..core.files import PathLike, adding, check_not_input, check_ours, check_writable
+from ..core.versions import versions
 from ..data.table import Decisions
 from ..shaping.result import Shaped
 from ..shaping.storage import FILES, check_policy_folder

@@ -1,0 +1,1 @@
+"""What the book's pages, checks and benchmarks share. None of it is installed with ventbook."""
