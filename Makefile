@@ -66,7 +66,6 @@ site: .venv/development $(QUARTO_SETUP)
 	$(BIN)/python tools/reference.py
 	QUARTO_PYTHON=$(BIN)/python $(QUARTO) render --quiet
 	$(BIN)/python tools/search_terms.py _book
-	$(BIN)/python tools/redirects.py _book
 	$(BIN)/python tools/check_links.py _book
 	$(BIN)/python tools/check_reference.py _book
 
@@ -77,7 +76,6 @@ endif
 
 test-site: site
 	$(BIN)/python tools/check_browser.py
-	$(BIN)/python tools/check_firefox.py
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

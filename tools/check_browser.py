@@ -3,18 +3,24 @@
 Screenshots go to out/screenshots.
 """
 
+import os
 import re
+import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import chdir
+from contextlib import chdir, contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
-from browsing import PAGE_FAULTS, PHONE, ROOT, SHOTS, find_browser, served
 from bs4 import BeautifulSoup
 from playwright.sync_api import Browser, Error, Page, Route, expect, sync_playwright
-from redirects import moves
 
+ROOT = Path(__file__).resolve().parent.parent
 SITE = ROOT / "_book"
+SHOTS = ROOT / "out/screenshots"
+PHONE = 375
 WIDTHS = {"desktop": 1280, "phone": PHONE}
 PHOTOGRAPHED = ("index", "05_q_learning", "11_interval", "audit", "cli-audit", "report")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -28,6 +34,44 @@ FIRST_HITS = {
     "vb.audit": "/reference/audit.html",
     "ventbook audit": "/reference/cli-audit.html",
 }
+
+# Resolves to a list of faults, once the fonts have arrived and the page has settled.
+PAGE_FAULTS = r"""async () => {
+  await document.fonts.ready;
+  for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  const shown = (selector) => [...document.querySelectorAll(selector)].filter((e) => e.checkVisibility());
+  const box = (element) => element.getBoundingClientRect();
+  const formulas = shown("math"), root = document.documentElement;
+  const isStacked = ({ children: [top, bottom] }) => box(top).bottom <= box(bottom).top + 1;
+  const faults = {
+    "scrolls sideways": root.scrollWidth > root.clientWidth,
+    "has a broken image": [...document.images].some((i) => i.complete && !i.naturalWidth),
+    // span.math is what Pandoc could not turn into MathML.
+    "shows raw TeX": shown("span.math, merror").length || shown("annotation").some((e) => box(e).width),
+    "has a formula of no size": formulas.some((e) => box(e).width < 2 || box(e).height < 2),
+    "has a fraction that is not stacked": !shown("mfrac").every(isStacked),
+    "has a formula cut off on the left": shown(".scrolls > math").some(
+      (e) => box(e.firstElementChild).left < box(e.parentNode).left - 1),
+    "lacks its math font": formulas.length && ![...document.fonts].some(
+      (font) => font.family.includes("Math") && font.status === "loaded"),
+  };
+  return Object.keys(faults).filter((name) => faults[name]);
+}"""
+
+
+class SilentHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments: object) -> None:
+        pass
+
+
+@contextmanager
+def served() -> Iterator[str]:
+    """The repository's address. The site lies in a folder under it, as it does once published."""
+    SHOTS.mkdir(parents=True, exist_ok=True)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SilentHandler, directory=ROOT)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
 
 
 def example_report() -> Path:
@@ -81,12 +125,6 @@ def open_an_answer(page: Page, site: str) -> None:
     expect(answer.locator(".callout-body")).to_be_visible()
 
 
-def follow_a_redirect(page: Page, site: str) -> None:
-    page.goto(f"{site}/reference/api.html#ventbook.audit", wait_until="commit")
-    page.wait_for_url(f"{site}/reference/index.html#ventbook.audit")
-    expect(page.locator(":target")).to_have_text("vb.audit")
-
-
 def visit(browser: Browser, home: str, paths: list[Path], device: str) -> Iterator[str]:
     size, phone = {"width": WIDTHS[device], "height": 900}, device == "phone"
     page, seen = browser.new_page(viewport=size, has_touch=phone), []
@@ -110,20 +148,21 @@ def visit(browser: Browser, home: str, paths: list[Path], device: str) -> Iterat
 
     site = f"{home}/_book"
     seen += search(page, site, device)
-    for act in [tap_a_figure] if phone else [open_an_answer, follow_a_redirect]:
-        try:
-            act(page, site)
-        except (AssertionError, Error) as error:
-            seen.append(f"cannot {act.__name__.replace('_', ' ')}: {error}")
+    act = tap_a_figure if phone else open_an_answer
+    try:
+        act(page, site)
+    except (AssertionError, Error) as error:
+        seen.append(f"cannot {act.__name__.replace('_', ' ')}: {error}")
     yield from (f"on a {device}: {fault}" for fault in seen)
 
 
 def main() -> None:
-    chromium = find_browser("CHROMIUM", "chromium", "google-chrome")
-    moved = {SITE / old for old in moves()}
+    chromium = os.getenv("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        sys.exit("Install chromium, or set CHROMIUM to its path.")
     pages = [p for p in sorted(SITE.rglob("*.html")) if "site_libs" not in p.parts]
     with served() as home, sync_playwright() as playwright:
-        pages = [*(p for p in pages if p not in moved), example_report()]
+        pages.append(example_report())
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
         found = [fault for device in WIDTHS for fault in visit(browser, home, pages, device)]
     if found:

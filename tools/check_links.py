@@ -8,8 +8,6 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from redirects import moves
-
 LITERAL = ("pre", "code", "annotation", "script", "style")
 RAW_MARKUP = re.compile(r"\?@[\w-]+|\[@\w+|\w+\?\)|\\[a-z]{3,}\b|\$\$|^#\|", re.MULTILINE)
 
@@ -65,10 +63,9 @@ def faults(site: Path, path: Path, pages: dict[Path, Page]) -> Iterator[str]:
 def main(site: Path) -> None:
     pages = {p: Page(p) for p in sorted(site.rglob("*.html")) if "site_libs" not in p.parts}
     found = [f"{p.relative_to(site)}: {fault}" for p in pages for fault in faults(site, p, pages)]
-    found += [f"{old} leads nowhere" for old in moves() if site / old not in pages]
     if found or not pages:
         sys.exit("\n".join(found) or f"{site} has no pages")
-    print(f"{len(pages) - len(moves())} pages, {len(moves())} redirects, and no broken link")
+    print(f"{len(pages)} pages, and no broken link")
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ def upward_imports() -> Iterator[str]:
     depth = {package: k for k, layer in enumerate(LAYERS) for package in layer.split()}
     for name, source in modules(ROOT).items():
         if name.count("/") < 2:
-            continue  # __init__ and the forwarding module stand above every layer
+            continue  # __init__ stands above every layer
         package = name.split("/")[1]
         for node in ast.walk(ast.parse(source)):
             imported = []

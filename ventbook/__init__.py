@@ -11,8 +11,6 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from ._released import _register
-
 if TYPE_CHECKING:
     from ventbook.core.errors import InputError as InputError
     from ventbook.hospital.cohort import load_cohort as load_cohort
@@ -78,4 +76,3 @@ class _Package(ModuleType):
 
 if __name__ == "ventbook":
     sys.modules[__name__].__class__ = _Package
-    _register()
