@@ -107,7 +107,7 @@ def write_large(folder: str) -> None:
 
 
 def large_audits() -> list[Row]:
-    rows, first = [], [sys.executable, "-c", "from ventbook.cli.main import main; main()"]
+    rows, first = [], [sys.executable, "-c", "from ventbook.app.cli import main; main()"]
     with tempfile.TemporaryDirectory() as folder, released_env() as released:
         # In a process of its own, since a child's peak memory is never below its parent's.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:

@@ -20,7 +20,7 @@ def quick_study() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder, released_env() as released:
         study = [VENTBOOK, "study", "--out", Path(folder, "study")]
         seconds, peak = timed(study)
-        first = [sys.executable, "-c", "from ventbook.cli.main import main; main()"]
+        first = [sys.executable, "-c", "from ventbook.app.cli import main; main()"]
         before, held = timed([*first, "study", "--out", Path(folder, "released")], env=released)
         work, _ = timed(study, cpu=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
     case, cores = "Quick study of 7,281 simulated patients", os.cpu_count() or 1
