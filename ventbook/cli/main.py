@@ -4,6 +4,7 @@
 __all__ = ['main']
 
 # %% ../../nbs/source/cli/main.ipynb #8d175be8
+import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -20,8 +21,7 @@ from .shape import shape
 from .simulate import simulate
 from .study import study
 from ..core.errors import InputError
-from ..core.shortage import DiskFull, enough_memory, no_room
-from ..core.stopping import tidy_when_stopped
+from ..core.scratch import tidy_when_stopped
 
 # %% ../../nbs/source/cli/main.ipynb #f433fb59
 _app = typer.Typer(
@@ -55,19 +55,20 @@ def _about(
     """Can this estimate of a treatment policy's value be trusted?"""
 
 
+def _fail(message: str, status: int) -> None:
+    print(f"Error: {message}", file=sys.stderr)
+    sys.exit(status)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the `ventbook` command."""
     try:
-        with (
-            tidy_when_stopped(lambda number: sys.exit(128 + number)),
-            enough_memory("running this command"),
-        ):
+        with tidy_when_stopped():
             _app(arguments, prog_name="ventbook")
     except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+        _fail(str(error), 2)
+    except MemoryError:
+        _fail("Ran out of memory. Use fewer patients or columns, or a larger machine.", 2)
     except OSError as error:
-        cause = None if isinstance(error, DiskFull) else no_room(error)
-        said = f"Cannot write {error.filename or 'the output'}: {cause}. Free some space."
-        print(f"Error: {said if cause else error}", file=sys.stderr)
-        sys.exit(1)
+        cause = os.strerror(error.errno) if error.errno else error
+        _fail(f"{error.filename}: {cause}." if error.filename else str(error), 1)

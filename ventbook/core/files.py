@@ -8,15 +8,15 @@ import dataclasses
 import json
 import math
 import os
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from .drafts import move_in, workspace
 from .errors import InputError
-from .shortage import enough_disk, no_room
+from .scratch import scratch_folder
 
 # %% ../../nbs/source/core/files.ipynb #1e13cff5
 PathLike = str | os.PathLike[str]
@@ -34,7 +34,7 @@ def check_writable(path: PathLike, *, folder: bool = False) -> Path:
             return path
     except OSError as error:
         raise InputError(
-            f"Cannot write to {path}: {no_room(error) or error.strerror}. Choose another place."
+            f"Cannot write to {path}: {error.strerror}. Choose another place."
         ) from None
 
 
@@ -49,14 +49,24 @@ def check_not_input(out: PathLike, source: object) -> None:
 
 
 @contextmanager
+def _drafts(home: Path, output: Path) -> Iterator[Path]:
+    home.mkdir(parents=True, exist_ok=True)
+    try:
+        with scratch_folder(home) as drafts:
+            yield drafts
+    except OSError as error:
+        if error.errno:  # a full disk names no file, or a draft that is gone
+            error.filename = str(output)
+        raise
+
+
+@contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
-    """Yield a temporary path. The file or folder made there replaces `path` if all goes well."""
+    """Yield a temporary path. The file made there replaces `path` if all goes well."""
     path = Path(path).expanduser().resolve()
-    with enough_disk(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with workspace(path.parent) as drafts:
-            yield drafts / path.name
-            move_in(drafts, [Path(path.name)])
+    with _drafts(path.parent, path) as drafts:
+        yield drafts / path.name
+        os.replace(drafts / path.name, path)
 
 
 def write_text(path: PathLike, text: str) -> None:
@@ -68,19 +78,13 @@ def write_text(path: PathLike, text: str) -> None:
 @contextmanager
 def adding(folder: Path) -> Iterator[Path]:
     """Yield a draft folder. If all goes well its files join those of `folder`, replacing namesakes."""
-    fresh = not folder.exists()
-    try:
-        with enough_disk(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-            with workspace(folder) as drafts:
-                yield drafts
-                made = sorted(path for path in drafts.rglob("*") if path.is_file())
-                move_in(drafts, [path.relative_to(drafts) for path in made])
-    except BaseException:
-        if fresh:
-            with suppress(OSError):
-                folder.rmdir()
-        raise
+    with _drafts(folder, folder) as drafts:
+        yield drafts
+        made = {p: folder / p.relative_to(drafts) for p in drafts.rglob("*") if p.is_file()}
+        for path in made.values():  # what can fail comes before anything is replaced
+            path.parent.mkdir(parents=True, exist_ok=True)
+        for draft, path in made.items():
+            shutil.move(draft, path)
 
 
 def check_ours(path: Path, recognized: Callable[[Path], object], kind: str) -> None:

@@ -9,8 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import cache
 from importlib import import_module
-from queue import SimpleQueue
-from threading import Event
+from threading import Event, Lock
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -40,49 +39,38 @@ def alongside(
 ) -> tuple[_First, _Second]:
     """Run two jobs at once, each with half of the threads. Import what both need beforehand.
 
-    `progress` is only ever called on the caller's thread. If either job fails or is interrupted,
-    the other stops at its next report.
+    They take turns to call `progress`. If either fails or is interrupted, the other stops at its
+    next report.
     """
     if (half := allowed_threads() // 2) == 0:
         return first(progress), second(progress)
-    pools, stopped = ThreadpoolController(), Event()
-    openmp, news = pools.select(user_api="openmp"), SimpleQueue[tuple[str, int, int] | None]()
+    pools, stopped, turn = ThreadpoolController(), Event(), Lock()
 
-    def post(stage: str, done: int, total: int) -> None:
+    def report(stage: str, done: int, total: int) -> None:
         if stopped.is_set():
             raise CancelledError
-        news.put((stage, done, total))
+        with turn:
+            progress(stage, done, total)
 
     def run_first() -> _First:
         try:
-            with openmp.limit(limits=half):  # OpenMP keeps a limit for each thread
-                return first(post)
-        finally:
-            news.put(None)
-
-    def pass_on(wait: bool) -> None:
-        while not stopped.is_set() and (wait or not news.empty()):
-            if (report := news.get()) is None:
-                stopped.set()
-                side.result()
-            else:
-                progress(*report)
-
-    def relay(stage: str, done: int, total: int) -> None:
-        pass_on(wait=False)
-        progress(stage, done, total)
+            with pools.select(user_api="openmp").limit(limits=half):  # each thread has its own
+                return first(report)
+        except BaseException:
+            stopped.set()
+            raise
 
     # Threads share the warnings' filters and BLAS's limit, and may restore them out of order.
     with (
         warnings.catch_warnings(),
-        pools.select(user_api="blas").limit(limits=1),
-        openmp.limit(limits=half),
+        pools.limit(limits={"blas": 1, "openmp": half}),
         ThreadPoolExecutor(1) as pool,
     ):
         side = pool.submit(run_first)
         try:
-            found = second(relay)
-            pass_on(wait=True)
+            found = second(report)
             return side.result(), found
+        except CancelledError as cancelled:
+            raise side.exception() or cancelled from None
         finally:
             stopped.set()

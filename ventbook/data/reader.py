@@ -20,7 +20,6 @@ import pyarrow as pa
 
 from ..core.errors import InputError, listed
 from ..core.files import PathLike, check_ours, replacing
-from ..core.shortage import enough_memory
 from ventbook.data.frames import (
     ArrowFrame,
     LazyFrame,
@@ -293,9 +292,8 @@ def _read_file(path: Path, rename: Mapping[str, str]) -> tuple[pd.DataFrame, str
 def _blaming(source: object, advice: str) -> Iterator[None]:
     """A damaged file can make its library raise anything at all."""
     try:
-        with enough_memory(f"reading {source}"):
-            yield
-    except (InputError, ImportError):
+        yield
+    except (InputError, ImportError, MemoryError):
         raise
     except Exception as error:
         cause = getattr(error, "strerror", None) or str(error).strip() or "it is damaged"

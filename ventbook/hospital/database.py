@@ -4,7 +4,6 @@
 __all__ = ['open_hospital']
 
 # %% ../../nbs/source/hospital/database.ipynb #8301e02e
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,11 +11,10 @@ from typing import Any
 
 import duckdb
 
-from ..core.drafts import workspace
 from ..core.errors import InputError, check_choice
 from ..core.files import PathLike
 from ..core.progress import Progress, silent
-from ..core.shortage import enough_disk, enough_memory
+from ..core.scratch import scratch_folder
 from ..data.reader import Source
 from .faults import warn_of_clock
 from .items import load_items
@@ -28,18 +26,23 @@ from .staging import stage
 from .tables import quoted, sql_file
 
 # %% ../../nbs/source/hospital/database.ipynb #f7bc2c75
-def _connect(scratch: Path, rules: Rules) -> duckdb.DuckDBPyConnection:
-    db = duckdb.connect(
-        config={
-            "memory_limit": "2500MB",  # beyond this, DuckDB works on disk
-            "temp_directory": str(scratch / "spill"),
-            "autoinstall_known_extensions": False,  # nothing uses the network
-        }
-    )
-    db.execute(f"SET TimeZone = {quoted(rules.timezone)}")
-    with suppress(duckdb.Error):  # in Jupyter, DuckDB refuses these unless it has widgets
-        db.execute("SET enable_progress_bar_print = false; SET enable_progress_bar = true")
-    return db
+@contextmanager
+def _connect(scratch: Path, rules: Rules) -> Iterator[duckdb.DuckDBPyConnection]:
+    config: dict[str, Any] = {
+        "memory_limit": "2500MB",  # beyond this, DuckDB works on disk
+        "temp_directory": str(scratch / "spill"),
+        "autoinstall_known_extensions": False,  # nothing uses the network
+    }
+    try:
+        with duckdb.connect(config=config) as db:
+            db.execute(f"SET TimeZone = {quoted(rules.timezone)}")
+            with suppress(duckdb.Error):  # in Jupyter, DuckDB refuses these unless it has widgets
+                db.execute("SET enable_progress_bar_print = false; SET enable_progress_bar = true")
+            yield db
+    except duckdb.OutOfMemoryException as error:
+        raise MemoryError(error) from None
+    except duckdb.IOException as error:
+        raise OSError(f"{error}. Free some space, or set TMPDIR to a larger disk.") from None
 
 
 def _find_stays(hospital: Hospital) -> None:
@@ -69,15 +72,7 @@ def open_hospital(
         check_choice("Each of skip_tables", table, [*layout.skippable, *layout.optional])
     if rules.outcome == "days" and layout.follow_up == "none":
         raise InputError(f"{layout.name} knows only hospital death. Leave out the rule outcome.")
-    temporary = Path(tempfile.gettempdir())
-    with (
-        enough_disk(
-            f"a working copy in {temporary}", "Free some space, or set TMPDIR to a larger disk."
-        ),
-        enough_memory(f"reading {folder}", "Close other programs"),
-        workspace(temporary) as scratch,
-        _connect(scratch, rules) as db,
-    ):
+    with scratch_folder() as scratch, _connect(scratch, rules) as db:
         hospital = Hospital(db, layout, known, rules, scratch=scratch, progress=progress)
         db.execute(layout.macros())
         for table in layout.tables:

@@ -17,7 +17,6 @@ from pathlib import Path
 import duckdb
 
 from ..core.errors import InputError, listed
-from ..core.shortage import no_room
 from ..data.layout import text_layout
 
 # %% ../../nbs/source/hospital/tables.ipynb #7e668069
@@ -50,7 +49,7 @@ def reading(path: Path) -> Iterator[None]:
         *(duckdb.IOException, duckdb.InvalidInputException, duckdb.ConversionException),
         *(OSError, EOFError, zlib.error, csv.Error, UnicodeError),
     ) as error:
-        if no_room(error):  # for the copy; this file is not at fault
+        if "Could not write" in str(error):  # the working copy; this file is not at fault
             raise
         # DuckDB goes on to quote the row, which is a patient's record.
         cause = str(error).strip().splitlines()[0].rstrip(".")

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from ..core.drafts import clear_drafts
 from ..core.errors import InputError
 from ..core.files import PathLike, check_writable, plain, replacing, to_json, write_text
 from .population import State
@@ -46,7 +45,6 @@ class Checkpoints:
     ) -> None:
         self.folder, wanted = check_writable(folder, folder=True), _identity(runs, folds, settings)
         manifest = self.folder / "sweep.json"
-        clear_drafts(self.folder)
         if not manifest.exists() and not any(self.folder.glob("run-*.npz")):
             stated = {k: v for k, v in wanted.items() if (k, v) not in _UNSTATED.items()}
             write_text(manifest, to_json(stated, indent=None))

@@ -18,7 +18,6 @@ import pandas as pd
 from ..behavior.classifiers import BehaviorModel
 from ..core.errors import InputError, listed
 from ..core.files import PathLike, check_writable
-from ..core.shortage import enough_memory
 from ..data.bins import bins_of
 from ..data.features import Encoder
 from ..data.history import with_past
@@ -275,11 +274,10 @@ def load_policy(path: PathLike) -> Policy:
             f"{given} has no {ABOUT}. Name the policy folder that shape or study wrote."
         )
     try:
-        with enough_memory(f"loading {folder}", "Close other programs"):
-            policy = _rebuild(*read_policy(folder))
-            with suppress(ImportError):  # a bare host may hold a policy that it cannot run
-                _rehearse(policy)
-    except InputError:
+        policy = _rebuild(*read_policy(folder))
+        with suppress(ImportError):  # a bare host may hold a policy that it cannot run
+            _rehearse(policy)
+    except (InputError, MemoryError):
         raise
     except Exception as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).split("\n")[0]

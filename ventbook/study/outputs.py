@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..core.drafts import clear_drafts
 from ..core.files import PathLike, adding, check_not_input, check_ours, check_writable
 from ..core.versions import versions
 from ..data.table import Decisions
@@ -59,8 +58,6 @@ def check_folder(out: PathLike, names: Sequence[str], source: object = None) -> 
 @contextmanager
 def publishing(out: Path, shaped: Shaped | None = None) -> Iterator[Path]:
     """Yield a draft folder. If all goes well, its files and `shaped`'s policies move into `out`."""
-    for inner in (*_POLICIES, "checkpoints"):
-        clear_drafts(out / inner)
     with adding(out) as draft:
         yield draft
         if shaped:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ventbook.core.shortage import enough_memory
 from ventbook.data.table import Bools, Decisions, Floats
 from ventbook.estimators.doubly_robust import Estimate, Target, the_sum
 from ventbook.estimators.fitted_q import FittedQ
@@ -140,8 +139,7 @@ def evaluate(
     reference = fit.reference(gamma := float(gamma), reward)
     data, censored = reference.data, fit.following is not None
     if guess is None and fit.regression is not None:
-        with enough_memory("fitting Q"):
-            model = model or reference.fitted(target)
+        model = model or reference.fitted(target)
         guess = model.v if target.reading is None else None
     elif guess is None:
         guess = reference.baseline

@@ -18,7 +18,6 @@ from ventbook.behavior.selection import DEFAULT_RULE, select_model
 from ventbook.behavior.settings import model_settings, with_previous_settings
 from ventbook.core.errors import InputError
 from ventbook.core.progress import Progress, silent
-from ventbook.core.shortage import enough_memory
 from ventbook.data.features import Encoder, Matrix
 from ventbook.data.leaks import from_next_row, giveaways, refuse_next_row, too_fine
 from ventbook.data.roles import PREVIOUS_DOSE, doubtful_rewards
@@ -202,8 +201,7 @@ def _modelled(fit: Fit, seed: int, progress: Progress, like: Fit | None = None) 
     if data.features and data.n_patients > 1:
         progress("Modelling the outcome", 0, 1)
         likely = data if dosing is None else replace(data, behavior=data.taken(dosing.usual))
-        with enough_memory("fitting Q"):
-            regression = Regression(likely, encoder, x, splits, quick=like is not None)
+        regression = Regression(likely, encoder, x, splits, quick=like is not None)
         progress("Modelling the outcome", 1, 1)
     return replace(
         fit,
