@@ -27,6 +27,8 @@ LAYERS = [
     "data",
     "core",
 ]
+# Users call a saved policy themselves, so its warnings cannot be worded on their way up.
+UPWARD = {("ventbook/shaping/policy.py", "ventbook.report.site")}
 
 
 def cells(path: Path) -> list[dict]:
@@ -72,7 +74,8 @@ def upward_imports() -> Iterator[str]:
             elif isinstance(node, ast.Name) and node.id == "print" and package != "cli":
                 yield f"{name} prints, which only a command may"
             for module in (m for m in imported if m.startswith("ventbook.")):
-                if depth.get(module.split(".")[1], -1) < depth[package]:
+                above = depth.get(module.split(".")[1], -1) < depth[package]
+                if above and (name, module) not in UPWARD:
                     yield f"{name} imports {module}, which lies above it"
 
 

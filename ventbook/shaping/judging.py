@@ -21,7 +21,7 @@ from ..data.table import Decisions, Floats, Ints
 from ..ess.definition import effective_size
 from ..estimators.doubly_robust import Target
 from ..estimators.weights import log_weights, normalized
-from .policy import Policy
+from .policy import ShapedPolicy
 from .portable import network
 from .runs import Experience, Run, Settings
 from .selection import Learned
@@ -45,7 +45,9 @@ def _fitted(data: Decisions, clinicians: BehaviorModel, seed: int) -> Fit:
     )
 
 
-def _scores(fit: Fit, x: Matrix, policy: Policy, gamma: float, guess: Floats) -> dict[str, Any]:
+def _scores(
+    fit: Fit, x: Matrix, policy: ShapedPolicy, gamma: float, guess: Floats
+) -> dict[str, Any]:
     """One run's ESS, WIS, interval and verdict. `guess` is the value of each state."""
     probabilities = np.zeros((len(x), fit.data.n_actions))
     probabilities[:, policy.base.seen] = policy.base.classifier.predict_proba(x)
@@ -67,13 +69,13 @@ def _experience(data: Decisions, clinicians: BehaviorModel) -> Experience:
     return Experience.of(known, clinicians.encoder(data))
 
 
-def _policy(trained: Trained, clinicians: BehaviorModel) -> Policy | None:
+def _policy(trained: Trained, clinicians: BehaviorModel) -> ShapedPolicy | None:
     if trained.actor is None:
         return None
     # The actor keeps outputs only for the actions that someone was seen to take.
     layers = [*trained.actor[:-1], trained.actor[-1][:, clinicians.seen]]
     base = replace(clinicians, name="actor", classifier=network(layers), floor=0.0, mend=None)
-    return Policy(base, None, trained.run.divergence.name, trained.run.alpha)
+    return ShapedPolicy(base, None, trained.run.divergence.name, trained.run.alpha)
 
 # %% ../../nbs/source/shaping/judging.ipynb #9ce23888
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Sweep:
     """A row and a policy for each run. A run that diverged has no estimates, and None."""
 
     runs: pd.DataFrame
-    policies: list[Policy | None] = field(repr=False)
+    policies: list[ShapedPolicy | None] = field(repr=False)
 
     def summary(self) -> pd.DataFrame:
         """Means over folds and random starts, for each divergence and alpha."""

@@ -16,7 +16,7 @@ from ventbook.behavior.classifiers import BehaviorModel
 from ventbook.data.features import Encoder, Matrix
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.shaping.closed_form import RARE
-from ventbook.shaping.policy import Policy
+from ventbook.shaping.policy import ShapedPolicy
 from ventbook.shaping.portable import Portable
 from ventbook.simulation.simulator import Truth
 from ventbook.verdict.result import Nudge
@@ -45,7 +45,7 @@ class ReadableRule:
 
     branches: pd.DataFrame
     kept: float
-    policy: Policy
+    policy: ShapedPolicy
     nudge: Nudge | None = None
     truth: Truth | None = None
     backed: bool = False
@@ -219,5 +219,5 @@ def fit_rule(
     return ReadableRule(
         pd.DataFrame(branches, columns=["when", "action", "share"]),
         float(gain / worth.max(axis=1).sum()),
-        Policy(_as_model(root, clinicians), None, "none", 0.0, coding=coding),
+        ShapedPolicy(_as_model(root, clinicians), None, "none", 0.0, coding=coding),
     )

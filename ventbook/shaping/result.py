@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..core.files import plain
-from .policy import Policy
+from .policy import ShapedPolicy
 from .readable import ReadableRule
 from ..simulation.simulator import Truth
 from ..verdict.result import Audit
@@ -47,7 +47,7 @@ class Shaped:
     """
 
     audit: Audit
-    policy: Policy
+    policy: ShapedPolicy
     candidates: pd.DataFrame  # what the final policy was chosen from
     truth: Truth | None  # the final policy's value by rollout, on the simulator
     provenance: dict[str, Any]

@@ -23,7 +23,7 @@ from ..estimators.weights import log_weights
 from .advantages import decision_scores
 from .closed_form import expected_ess, find_alpha, paced, paced_ess, weights_before
 from .lost import completed
-from .policy import Policy, supported, tilted
+from .policy import ShapedPolicy, supported, tilted
 from .portable import portable
 from .readable import ReadableRule, fit_rule
 from .regression import regress_scores
@@ -40,7 +40,7 @@ _FORECAST_ROWS = 15_000
 class Learned:
     """What one training set gave."""
 
-    policy: Policy
+    policy: ShapedPolicy
     clinicians: BehaviorModel
     candidates: pd.DataFrame  # what the policy was chosen from; empty if there was no choice
     rule: ReadableRule | None = None  # the same advantages, as a rule to read
@@ -168,7 +168,7 @@ def learn_policy(
         candidates = _candidates(path.sample if data.joint else path, gamma, error)
         alpha = candidates.query("chosen")["alpha"].item()
     coding = data.coding if data.joint else None  # without it, no table's settings could be read
-    policy = Policy(
+    policy = ShapedPolicy(
         clinicians, advantages, divergence, alpha, coding=coding, tried=tried, paced=pacing
     )
     return Learned(policy, clinicians, candidates, fit_rule(clinicians, data, x, base, path.q))

@@ -24,7 +24,7 @@ from ..data.table import Decisions
 from ..qlearning.models import many_models
 from ..report.page import Page
 from ..report.study import study_page
-from ..shaping.policy import Policy
+from ..shaping.policy import ShapedPolicy
 from ..shaping.result import Shaped
 from ..simulation.clinicians import Rule
 from ..simulation.simulator import Simulator
@@ -74,7 +74,7 @@ class Study:
         return self.shaped.audit
 
     @property
-    def policy(self) -> Policy:
+    def policy(self) -> ShapedPolicy:
         """The shaped policy, refitted on everyone."""
         return self.shaped.policy
 

@@ -6,7 +6,7 @@ __all__ = ['Comparison']
 # %% ../../nbs/source/verdict/comparison.ipynb #d2adc91b
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -15,9 +15,11 @@ from ventbook.data.roles import HOSPITAL_DEATH
 from ventbook.verdict.effects import Effect
 from ventbook.verdict.limits import Interval
 from ventbook.verdict.result import Nudge
-from ventbook.verdict.site_check import SiteCheck
 from ventbook.verdict.understanding import Understanding
 from ventbook.verdict.wording import with_interval, worded
+
+if TYPE_CHECKING:
+    from ventbook.report.site import SiteCheck
 
 # %% ../../nbs/source/verdict/comparison.ipynb #d4709c46
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ class Comparison:
     assumptions: list[str]
     settings: dict[str, Any]
     understood: Understanding | None = None
-    sites: dict[str, SiteCheck] = field(default_factory=dict)  # for each saved policy
+    sites: dict[str, "SiteCheck"] = field(default_factory=dict)  # for each saved policy
 
     def say(self, text: str) -> str:
         """The text, in a trial's words if this is one."""

@@ -18,7 +18,6 @@ from ventbook.data.table import Decisions, _names
 from ventbook.data.treatment import edges_rule, names_a_setting
 from ventbook.verdict.modify import Modify
 from ventbook.verdict.proposal import Always
-from ventbook.verdict.sites import SHARED_RULES
 
 # %% ../../nbs/source/verdict/folders.ipynb #8f78a7f1
 def _settings_of(policy: Any) -> list[str]:
@@ -33,6 +32,8 @@ def _settings_of(policy: Any) -> list[str]:
 
 def _rules_of(profile: Mapping[str, Any]) -> dict[str, Any]:
     """The rules of a training cohort that can hold at any site."""
+    from ventbook.shaping.site import SHARED_RULES
+
     trained = (profile.get("cohort") or {}).get("settings", {})
     # A rule without a limit is stored as null.
     rules = {n: float("inf") if x is None else x for n, x in trained.items() if n in SHARED_RULES}

@@ -6,7 +6,7 @@ __all__ = []
 # %% ../../nbs/source/verdict/proposal.ipynb #7636e334
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -21,8 +21,10 @@ from ventbook.estimators.doubly_robust import Target
 from ventbook.estimators.targets import modified
 from ventbook.verdict.fit import Fit, both_chances, two_actions
 from ventbook.verdict.modify import Modify, Ruling
-from ventbook.verdict.question import source_of, with_policy
-from ventbook.verdict.site_check import SiteCheck, at_site
+from ventbook.verdict.question import numbered_for, source_of, with_policy
+
+if TYPE_CHECKING:
+    from ventbook.report.site import SiteCheck
 
 # %% ../../nbs/source/verdict/proposal.ipynb #534a17de
 NO_CHANCES = (
@@ -51,7 +53,7 @@ class Proposal:
     trained_on: int = 0
     clone: bool = False  # whether it is the model of the clinicians
     origin: str = "given in the table's own columns"
-    site: SiteCheck | None = None  # for a saved policy, this table against its training table
+    site: "SiteCheck | None" = None  # for a saved policy, this table against its training table
 
     @property
     def description(self) -> str:
@@ -175,8 +177,13 @@ def propose(data: Decisions, policy: Any = None) -> Proposal:
         return Proposal(with_policy(data, None))
     if not hasattr(policy, "trained_on"):
         return Proposal(with_policy(data, policy), origin="a function")
-    data, site = (
-        at_site(data, policy) if hasattr(policy, "base") else (with_policy(data, policy), None)
-    )
+    if hasattr(policy, "base"):
+        from ventbook.report.site import SiteCheck
+        from ventbook.shaping.site import at_site
+
+        p, report = at_site(data := numbered_for(data, policy), policy)
+        data, site = replace(data, n_actions=p.shape[1]).with_policy(p), SiteCheck(report)
+    else:
+        data, site = with_policy(data, policy), None
     origin = "a saved policy" + (f", {site.handicap}" if site and site.lacking else "")
     return Proposal(data, trained_on=policy.trained_on(data), origin=origin, site=site)

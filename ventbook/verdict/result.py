@@ -6,7 +6,7 @@ __all__ = ['Nudge', 'Audit']
 # %% ../../nbs/source/verdict/result.ipynb #5c23b64c
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -17,9 +17,11 @@ from .effects import Effect
 from .limits import Interval
 from .overlap import Gap
 from .planning import MIN_PATIENTS
-from .site_check import SiteCheck
 from .understanding import Understanding
 from .wording import with_interval, worded
+
+if TYPE_CHECKING:
+    from ventbook.report.site import SiteCheck
 
 # %% ../../nbs/source/verdict/result.ipynb #69bb35cd
 def _advantage_in_words(advantage: Interval, outcome: Effect | None, direct: bool) -> str:
@@ -169,7 +171,7 @@ class Audit:
     subgroups: list[dict[str, Any]] = field(default_factory=list)
     heterogeneity: list[dict[str, Any]] = field(default_factory=list)  # a test for each `by` column
     left_out: dict[str, Any] | None = None  # the estimate without the strongest measured confounder
-    site: SiteCheck | None = None  # for a saved policy, this table against its training table
+    site: "SiteCheck | None" = None  # for a saved policy, this table against its training table
 
     def say(self, text: str) -> str:
         """The text, in a trial's words if this is one."""
