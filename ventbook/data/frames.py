@@ -82,8 +82,6 @@ def plain_column(column: "pd.Series[Any]") -> "pd.Series[Any] | None":
     if held.startswith(("mixed", "unknown")) and not all(map(is_hashable, column)):
         return None
     if held == "bytes":
-        distinct = column.dropna().unique()
-        if (encoding := encoding_of(b"\n".join(distinct))) is None:
-            return None
-        column = column.map({cell: cell.decode(encoding, "replace").strip() for cell in distinct})
+        encoding = encoding_of(b"\n".join(column.dropna().unique()))
+        return column.str.decode(encoding).str.strip() if encoding else None
     return column

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ventbook.core.errors import listed
+from ventbook.core.issues import Issue, warning
 
 # %% ../../nbs/source/data/labelled.ipynb #83769a58
 Labels = Mapping[Any, str]  # from a code
@@ -64,8 +64,8 @@ def read_statistical(
     return table, [sets.get(about.variable_to_label.get(name), {}) for name in table]
 
 
-def apply_labels(table: pd.DataFrame, labels: Mapping[str, Labels]) -> Iterator[str]:
-    """Put the labels in place of the codes. Yields a note on each column that has only some."""
+def apply_labels(table: pd.DataFrame, labels: Mapping[str, Labels]) -> Iterator[Issue]:
+    """Put the labels in place of the codes. Yields an issue for each column that has only some."""
     labels = dict(labels)
     pair = [name for name in ("action", "policy_action") if name in table]
     for name in pair:  # the two must be spelled alike
@@ -80,7 +80,4 @@ def apply_labels(table: pd.DataFrame, labels: Mapping[str, Labels]) -> Iterator[
             named = table[name].map(dict(zip(codes, words, strict=True)))
             table[name] = pd.Categorical(named, list(dict.fromkeys(words)), ordered=True)
         elif table[name].dtype.kind in "if" and (some := [c for c in codes if c in own]):
-            yield (
-                f"Only some values of {name!r} have a label ({listed((f'{c:g} = {own[c]}' for c in some), 4)}), "
-                "so all count as numbers. If one stands for a missing value, declare it so or empty it."
-            )
+            yield warning("partly_labelled", column=name, labels={c.item(): own[c] for c in some})

@@ -6,11 +6,11 @@ __all__ = []
 # %% ../../nbs/source/data/layout.ipynb #915e256a
 import csv
 import gzip
-import io
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ventbook.core.errors import InputError
 
@@ -34,9 +34,10 @@ def encoding_of(sample: bytes) -> str | None:
     return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
 
-def unpacked(file: io.BufferedReader) -> io.BufferedIOBase:
-    """An open file's bytes, through gzip if need be."""
-    return gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+def opener(path: Path) -> Callable[..., Any]:
+    """`gzip.open` for a file that is gzipped, whatever its name, and otherwise `open`."""
+    with path.open("rb") as file:
+        return gzip.open if file.read(2) == b"\x1f\x8b" else open
 
 # %% ../../nbs/source/data/layout.ipynb #f49f8a3f
 _ROLES = ("episode", "action", "reward")
@@ -123,32 +124,19 @@ def _has_row_names(start: list[list[str]], text: str, delimiter: str) -> bool:
     return delimiter in " \t" and firsts == [str(n + 1) for n in range(len(rows))]
 
 
-def _delimiter(text: str, names: Collection[str]) -> str:
-    """CleverCSV's choice. It is not shown the cells' own text, whose backslashes would mislead it."""
-    from clevercsv import Detector
-
-    outline = re.sub(r'(?:"[^"]*"|[^,;\t| \n])+', "1", text.lstrip("\n"))
-    marks = ",;\t|" if re.match(".*[,;\t|]", outline) else ",;\t| "
-    # Where a column that we expect shows the header, the delimiter is beside its name.
-    known = "|".join(re.escape(name) for name in (*_ROLES, *names))
-    beside = re.findall(rf'(?im)(?:^|([,;\t|])) *"?(?:{known})"? *(?=([,;\t|])|$)', text)
-    marks = "".join(beside[0]) if beside and any(beside[0]) else marks
-    dialect = Detector().detect(outline, delimiters=marks)
-    return (dialect and dialect.delimiter) or marks[0]
-
-
 def text_layout(path: Path, names: Collection[str] = ()) -> TextLayout:
     """Look at the start of a text file. `names` are some that its header is expected to hold."""
-    with path.open("rb") as file:
-        stream = unpacked(file)
-        sample = stream.read(_SAMPLE) + stream.readline(_HEAD)
-    if (encoding := encoding_of(sample)) is None:
-        raise InputError(f"{path.name} is not a text file. Save it as CSV, Parquet or .xlsx.")
-    lines = io.StringIO(sample.decode(encoding, "replace")[: 8 * _HEAD], None).readlines(_HEAD)[
-        :200
-    ]
+    from clevercsv import Detector
+
+    with opener(path)(path, "rb") as file:
+        encoding = encoding_of(file.read(_SAMPLE) + file.readline(_HEAD))
+    with opener(path)(path, "rt", encoding=encoding or "latin-1") as file:
+        lines = file.readlines(_HEAD)[:200]
     text = "".join(lines)
-    delimiter = _delimiter("".join(lines[:60]), names)
+    if encoding is None or "\0" in text:
+        raise InputError(f"{path.name} is not plain text. Save it as CSV, Parquet or .xlsx.")
+    dialect = Detector().detect("".join(lines[:60]), delimiters=",;\t| ")
+    delimiter = (dialect and dialect.delimiter) or ","
     escape = "\\" if delimiter == " " else None
     rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, escapechar=escape))
     row_names = _has_row_names(rows, text, delimiter)

@@ -14,12 +14,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from ..core.errors import InputError, listed
-from ..core.files import PathLike, check_ours, replacing
+from ..core.files import PathLike, check_ours, plain, replacing
+from ..core.issues import Issue, warning
 from ventbook.data.frames import (
     ArrowFrame,
     LazyFrame,
@@ -29,7 +29,7 @@ from ventbook.data.frames import (
     without_nesting,
 )
 from .labelled import apply_labels, read_statistical, statistical_format
-from .layout import MISSING, TextLayout, header_row, no_header, text_layout, unpacked
+from .layout import MISSING, TextLayout, header_row, no_header, opener, text_layout
 
 # %% ../../nbs/source/data/reader.ipynb #7e43bc4f
 MAX_BYTES = 4 * 2**30
@@ -140,28 +140,9 @@ def _parse_numbers(table: pd.DataFrame, decimal: str | None) -> None:
 _GAPS = [word for word in MISSING if word != "None"]
 
 
-def _check_length(path: Path, columns: int) -> None:
-    """Refuse a text file with too many rows, by counting lines until the answer is plain."""
-    most = min(MAX_ROWS, MAX_BYTES // 2 // columns)  # no CSV within the limit has more cells
-    lines, size = 0, path.stat().st_size
-    with path.open("rb") as file:
-        text = unpacked(file)
-        while block := text.read(2**20):
-            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-            expected = lines * size / file.tell()
-            if lines > most + 200 or (text.tell() > 2**28 and expected > 1.1 * most):
-                raise InputError(
-                    f"{path.name} has about {expected:,.0f} rows; with {columns:,} columns the limit is "
-                    f"{most:,}. Use a sample of the patients or fewer columns."
-                )
-            if file.tell() > 2**21 and expected < most / 2:
-                return
-
-
 def _read_text(path: Path, rename: Mapping[str, str]) -> tuple[pd.DataFrame, str | None]:
     layout = text_layout(path, list(rename.values()))
     names, delimiter = _names(layout.header, rename, path.name), layout.delimiter
-    _check_length(path, len(names))
     seen: dict[str, set[str]] = {name: set() for name in names if name not in _LABELS}
     for row in layout.rows:
         for name, cell in zip(names, row, strict=False):
@@ -177,7 +158,6 @@ def _read_text(path: Path, rename: Mapping[str, str]) -> tuple[pd.DataFrame, str
     table = _parse_text(path, layout, names, text, numeric)
     unsure = table.select_dtypes(["object", "string"]).columns.intersection(numeric)
     if late := [name for name in unsure if _has_words(table[name].dropna().unique())]:
-        # `None` was a word after all.
         table[late] = _parse_text(path, layout, names, late, [], usecols=late)
     table.index += layout.top + 2
     if (line := table["unnamed:extra"].first_valid_index()) is not None:
@@ -197,13 +177,10 @@ def _parse_text(
     usecols: list[str] | None = None,
 ) -> pd.DataFrame:
     gaps = {name: [""] if name in _LABELS else _GAPS for name in names}
-    with (
-        path.open("rb") as file,
-        warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning),
-    ):
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         chunks = pd.read_csv(
             path,
-            compression=None if unpacked(file) is file else "gzip",
+            compression=None if opener(path) is open else "gzip",
             sep=layout.delimiter,
             header=None,
             names=names if usecols else [*names, "unnamed:extra"],
@@ -219,7 +196,6 @@ def _parse_text(
             keep_default_na=False,
             na_values=gaps | dict.fromkeys([*numeric, "unnamed:extra"], MISSING),
             encoding=layout.encoding,
-            encoding_errors="backslashreplace",
         )
         parts = [dict(chunk.items()) for chunk in chunks]
     # Joined a column at a time, the table is never held twice.
@@ -306,17 +282,17 @@ def _flatten(table: pd.DataFrame) -> pd.DataFrame:
     """Give every column a plain type, and leave out those that hold more than one value a cell."""
     nested = []
     for name, column in table.items():
-        if (plain := plain_column(column)) is None:
+        if (flat := plain_column(column)) is None:
             nested.append(name)
-        elif plain is not column:
-            table[name] = plain.array
+        elif flat is not column:
+            table[name] = flat.array
     if needed := list(filter(_NEEDED.fullmatch, nested)):
         raise InputError(
             f"{table.attrs['source']}: {listed(needed)} holds lists or other objects. "
             "Give it one value in each row, and each decision a row of its own."
         )
-    notes = [f"Left out, since their cells hold lists or other objects: {listed(nested, 40)}."]
-    table.attrs["notes"] = [*table.attrs.get("notes", []), *notes[: len(nested)]]
+    notes = [note for note in table.attrs.get("notes", []) if isinstance(note, Issue)]
+    table.attrs["notes"] = notes + [warning("nested_columns", columns=nested)] * bool(nested)
     return table.drop(columns=nested) if nested else table
 
 
@@ -330,7 +306,7 @@ def _from_frame(frame: pd.DataFrame, rename: Mapping[str, str], source: str) -> 
 def read_table(source: Source, rename: Mapping[str, str] | None = None) -> pd.DataFrame:
     """Read a file or a data frame into plain columns. The index numbers rows for messages.
 
-    In its `attrs`, `notes` says what was assumed or left out.
+    In its `attrs`, `notes` has an `Issue` for whatever was assumed or left out.
     """
     if isinstance(source, pd.DataFrame):
         name = source.attrs.get("source", "The table")
@@ -338,7 +314,9 @@ def read_table(source: Source, rename: Mapping[str, str] | None = None) -> pd.Da
     elif isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         name = path.name
-        with _blaming(path, "Name a whole CSV, Parquet, .xlsx, Stata, SAS or SPSS file."):
+        with _blaming(
+            path, "Name a whole file of CSV in UTF-8, Parquet, .xlsx, Stata, SAS or SPSS."
+        ):
             table, decimal = _read_file(path, rename or {})
     elif is_frame(source):
         name = "The table"
@@ -376,6 +354,8 @@ def _is_as_named(path: Path) -> bool:
 def write_table(table: pd.DataFrame, path: PathLike) -> None:
     """Save a table whole or not at all, as Parquet or CSV according to the name's ending."""
     check_table_name(path)
+    table = table.copy(deep=False)
+    table.attrs = plain(table.attrs)  # Parquet keeps them as JSON
     with replacing(path) as draft:
         if draft.suffix.lower() == ".parquet":
             table.to_parquet(draft, index=False)

@@ -481,7 +481,13 @@ def decisions(
 
     reward = np.zeros(len(table)) if open_ended else numbers(table, "reward")
     names_used, patient = tuple(n for n in names_used if n not in ids), patient[step == 0]
-    notes = [*table.attrs.get("notes", ()), *remarks, *order.notes, *found, *notes]
+    notes = [
+        *(n for n in table.attrs.get("notes", ()) if isinstance(n, str)),
+        *remarks,
+        *order.notes,
+        *found,
+        *notes,
+    ]
     spacing, outline = (
         order.spacing,
         Decisions(table, rows, step, action[rows], reward[rows], patient, count, names_used),
