@@ -86,7 +86,9 @@ def header_row(rows: Sequence[Sequence[object]], names: Collection[str] = ()) ->
 
 
 def no_header(path: Path) -> InputError:
-    return InputError(f"{path.name} has no row of column names. Save it as CSV with a header.")
+    return InputError(
+        f"{path.name} has no row of column names. Save it as CSV with a header, and commas between its columns."
+    )
 
 # %% ../../nbs/source/data/layout.ipynb #b5ea4a45
 _BARE_TIME = re.compile(r"(?m)(^| )\d{4}-\d\d-\d\d \d\d:\d\d")
@@ -130,11 +132,13 @@ def text_layout(path: Path, names: Collection[str] = ()) -> TextLayout:
 
     with opener(path)(path, "rb") as file:
         encoding = encoding_of(file.read(_SAMPLE) + file.readline(_HEAD))
-    with opener(path)(path, "rt", encoding=encoding or "latin-1") as file:
+    not_text = InputError(f"{path.name} is not plain text. Save it as CSV, Parquet or .xlsx.")
+    if encoding is None:
+        raise not_text
+    with opener(path)(path, "rt", encoding=encoding) as file:
         lines = file.readlines(_HEAD)[:200]
-    text = "".join(lines)
-    if encoding is None or "\0" in text:
-        raise InputError(f"{path.name} is not plain text. Save it as CSV, Parquet or .xlsx.")
+    if "\0" in (text := "".join(lines)):
+        raise not_text
     dialect = Detector().detect("".join(lines[:60]), delimiters=",;\t| ")
     delimiter = (dialect and dialect.delimiter) or ","
     escape = "\\" if delimiter == " " else None
