@@ -87,7 +87,7 @@ def main() -> None:
     data = decisions(simulate(PATIENTS, seed=SEED).filter(regex="^(?!behavior)"))
     fold = folds(data, 5, SEED)
     clinicians = fit_behavior(data.subset(fold != 0), "xgboost", seed=SEED)
-    experience = _experience(data.subset(fold != 0), clinicians)
+    experience = _experience(data.subset(fold != 0), clinicians, clinicians.encoder)
     plans = {preset: shortened(PRESETS[preset], minutes) for preset in ("full", "author")}
     saved = ROOT / f"out/thesis-{minutes:g}-minutes.npz"
     ends, done, seconds = train_for(minutes, plans, experience, saved)

@@ -13,6 +13,7 @@ from .audit import _for_page, audit_sections
 from .mask import shown
 from .nudge import both_answers
 from .page import Block, Page, Section, Table, render_page
+from .rule import rule_notes
 from ..shaping.result import Shaped
 from ..verdict.result import Audit
 
@@ -58,7 +59,7 @@ def _rule(result: Shaped) -> list[Section]:
     blocks: list[Block] = [
         "A tree of at most three questions about the present row of the chart was fitted to what "
         "the learner found. It is a summary, and is not the shaped policy.",
-        rule.notes,
+        rule_notes(rule),
         Table(pd.DataFrame(columns), caption),
     ]
     return [Section("What was learned, as a rule", blocks)]

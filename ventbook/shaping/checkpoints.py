@@ -6,64 +6,137 @@ __all__ = ['Checkpoints']
 # %% ../../nbs/source/shaping/checkpoints.ipynb #c98e38c8
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from ..core.errors import InputError
 from ..core.files import PathLike, check_writable, plain, replacing, to_json, write_text
-from .population import State
+from ..core.issues import Issue, problem, warning
+from ..data.features import Encoder
+from ..data.table import Decisions
+from .older import first_encoder, upgraded_sweep
 from .runs import Experience, Run, Settings
+from .stack import State
 
-# %% ../../nbs/source/shaping/checkpoints.ipynb #769b6f51
-# A manifest that lacks one of these settings means the value given here.
-_UNSTATED = {"warm_up_rate": None, "warm_up_critics": True, "copy_every": None, "huber": None}
+# %% ../../nbs/source/shaping/checkpoints.ipynb #ce611f5f
+FORMAT, MANIFEST = 3, "sweep.json"
 
 
-def _identity(
-    runs: Sequence[Run], folds: Sequence[Experience], settings: Settings
-) -> dict[str, Any]:
+def _digest(arrays: Iterable[NDArray[Any]]) -> str:
     digest = hashlib.sha256()
-    for fold in folds:
-        for array in vars(fold).values():
-            digest.update(repr(array.shape).encode() + array.tobytes())
-    return {
-        "format": 2,
-        "data": digest.hexdigest(),
-        **plain(settings),
-        "runs": plain([(r.divergence.name, r.alpha, r.fold, r.repeat, r.seed) for r in runs]),
-        "divergences": plain({r.divergence.name: r.divergence.probe() for r in runs}),
-    }
+    for array in arrays:
+        digest.update(repr(array.shape).encode() + array.tobytes())
+    return digest.hexdigest()
 
 
+def _row_hashes(data: Decisions) -> NDArray[np.uint64]:
+    """What identifies a training set, whatever the order of its episodes and whatever is fitted."""
+    logged = {" step": data.step, " action": data.action, " reward": data.reward}
+    return np.sort(pd.util.hash_pandas_object(data.states.assign(**logged), index=False))
+
+
+def _manifest(folder: Path) -> dict[str, Any] | None:
+    """What the folder's sweep is, or None if it holds none."""
+    if not (folder / MANIFEST).exists() and not any(folder.glob("run-*.npz")):
+        return None
+    try:
+        found = dict(json.loads((folder / MANIFEST).read_bytes()))
+        known = found["format"] in range(1, FORMAT + 1)
+    except (OSError, ValueError, TypeError, KeyError):
+        known = False
+    if not known:
+        raise InputError(
+            f"{folder / MANIFEST} is missing, damaged or from a later ventbook, so the checkpoints "
+            "beside it cannot be trusted. Use another folder."
+        )
+    return found if found["format"] == FORMAT else upgraded_sweep(found)
+
+
+def stored_encoders(folder: PathLike, training: Sequence[Decisions], seed: int) -> list[Encoder]:
+    """The encoder of each fold of the folder's sweep. There are none if today's will do."""
+    found = _manifest(Path(folder).expanduser())
+    if found and found["format"] == 1:
+        return [first_encoder(data, seed) for data in training]
+    encoders = [Encoder(**saved) for saved in (found and found["encoders"]) or ()]
+    fit = len(encoders) == len(training) and all(
+        name in training[0].source for encoder in encoders for name in encoder.features
+    )
+    return encoders if fit else []  # those of another sweep, which `Checkpoints` refuses
+
+# %% ../../nbs/source/shaping/checkpoints.ipynb #8d1148d1
 class Checkpoints:
-    """A folder with the state of each run of one sweep."""
+    """A folder with the state of each run of one sweep.
+
+    `training` and `encoders` are what the `folds` were made from, where that is known.
+    """
 
     def __init__(
-        self, folder: PathLike, runs: Sequence[Run], folds: Sequence[Experience], settings: Settings
+        self,
+        folder: PathLike,
+        runs: Sequence[Run],
+        folds: Sequence[Experience],
+        settings: Settings,
+        training: Sequence[Decisions] = (),
+        encoders: Sequence[Encoder] = (),
     ) -> None:
-        self.folder, wanted = check_writable(folder, folder=True), _identity(runs, folds, settings)
-        manifest = self.folder / "sweep.json"
-        if not manifest.exists() and not any(self.folder.glob("run-*.npz")):
-            stated = {k: v for k, v in wanted.items() if (k, v) not in _UNSTATED.items()}
-            write_text(manifest, to_json(stated, indent=None))
-        try:
-            found = _UNSTATED | dict(json.loads(manifest.read_text(encoding="utf-8")))
-        except (OSError, ValueError, TypeError):
-            raise InputError(
-                f"{manifest} is missing or damaged, so the checkpoints beside it cannot be trusted. Use another folder."
-            ) from None
-        if found.get("format") == 1:  # the same files; only `shape` builds its inputs differently
-            wanted["format"] = 1
-        if changed := [name for name in wanted if found.get(name) != wanted[name]]:
-            raise InputError(
-                f"The checkpoints in {self.folder} are of another sweep, which differs in: {', '.join(changed)}. "
-                "Repeat the earlier command to resume it, or use another folder to start afresh."
-            )
+        self.folder, self.inputs = (
+            check_writable(folder, folder=True),
+            [folds[r.fold] for r in runs],
+        )
+        same = {
+            **plain(settings),
+            "runs": plain([(r.divergence.name, r.alpha, r.fold, r.repeat, r.seed) for r in runs]),
+            "divergences": plain({r.divergence.name: r.divergence.probe() for r in runs}),
+        }
+        data = _digest(array for fold in folds for array in vars(fold).values())
+        records = _digest(map(_row_hashes, training)) if training else None
+        stored = _manifest(self.folder)
+        found = stored or {**same, "data": data, "issues": []}
+        changed = [name for name in same if found.get(name) != same[name]]
+        self.issues = [Issue(**issue) for issue in found["issues"]]
+        if found.get("data") != data:
+            # One hash of all its arrays cannot tell other patients from another model of them.
+            modelled = training and (training[0].behavior is None or training[0].ids)
+            if records and records == found["records"]:
+                self.issues.append(warning("sweep_clinicians_changed"))
+            elif modelled and found["format"] < FORMAT:
+                self.issues.append(problem("sweep_patients_unconfirmed"))
+            else:
+                changed.insert(0, "data")
+        if changed:
+            raise self._refusal(changed)
+        self.issues = list({issue.code: issue for issue in self.issues}.values())
+        self._unsaved: dict[str, Any] | None = {
+            "format": FORMAT,
+            "data": data,
+            "records": records,
+            "encoders": [replace(encoder, notes=[]) for encoder in encoders],
+            "issues": self.issues,
+            **same,
+        }
+        if not stored:
+            self._save_manifest()
+
+    def _refusal(self, changed: Sequence[str]) -> InputError:
+        return InputError(
+            f"The checkpoints in {self.folder} are of another sweep, which differs in: {', '.join(changed)}. "
+            "Repeat the earlier command to resume it, or use another folder to start afresh."
+        )
+
+    def _save_manifest(self) -> None:
+        if self._unsaved:
+            write_text(self.folder / MANIFEST, to_json(self._unsaved, indent=None))
+        self._unsaved = None
 
     def save(self, number: int, done: int, state: State) -> None:
         """Keep a run's state after `done` steps. Plain arrays, with no pickle."""
+        self._save_manifest()  # a resumed sweep's changes only once its runs do
         arrays: dict[str, Any] = {**state, "done": done}  # last, so that a damaged index loses it
         with replacing(self.folder / f"run-{number:04}.npz") as draft:
             np.savez(draft, **arrays)
@@ -73,8 +146,12 @@ class Checkpoints:
         try:
             with open(self.folder / f"run-{number:04}.npz", "rb") as file:
                 state = dict(np.load(file, allow_pickle=False))
-            return int(state.pop("done")), state
+            done = int(state.pop("done"))
         except MemoryError:
             raise
         except Exception:  # zipfile and NumPy have a dozen ways to fail
             return 0, {}
+        first = state.get("actor.0.weight")
+        if first is not None and first.shape[1] != self.inputs[number].x.shape[1] + 1:
+            raise self._refusal(["data"])
+        return done, state

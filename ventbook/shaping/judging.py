@@ -13,14 +13,17 @@ import pandas as pd
 
 from ..behavior.classifiers import BehaviorModel
 from ..core.errors import InputError
+from ..core.files import PathLike
+from ..core.issues import Issue, problems
 from ..core.progress import Progress, silent, tracked
 from ..core.style import COLORS, TRUTH, axes
-from ..data.features import Matrix
+from ..data.features import Encoder, Matrix
 from ..data.splits import split
 from ..data.table import Decisions, Floats, Ints
 from ..ess.definition import effective_size
 from ..estimators.doubly_robust import Target
 from ..estimators.weights import log_weights, normalized
+from .checkpoints import Checkpoints, stored_encoders
 from .policy import ShapedPolicy
 from .portable import network
 from .runs import Experience, Run, Settings
@@ -64,17 +67,23 @@ def _scores(
     }
 
 
-def _experience(data: Decisions, clinicians: BehaviorModel) -> Experience:
+def _encoded(data: Decisions, encoder: Encoder) -> Matrix:
+    return encoder(replace(data, features=tuple(encoder.features)))
+
+
+def _experience(data: Decisions, clinicians: BehaviorModel, encoder: Encoder) -> Experience:
     known = data if data.behavior is not None else data.with_behavior(clinicians.predict(data))
-    return Experience.of(known, clinicians.encoder(data))
+    return Experience.of(known, _encoded(data, encoder))
 
 
-def _policy(trained: Trained, clinicians: BehaviorModel) -> ShapedPolicy | None:
+def _policy(trained: Trained, clinicians: BehaviorModel, encoder: Encoder) -> ShapedPolicy | None:
     if trained.actor is None:
         return None
     # The actor keeps outputs only for the actions that someone was seen to take.
     layers = [*trained.actor[:-1], trained.actor[-1][:, clinicians.seen]]
-    base = replace(clinicians, name="actor", classifier=network(layers), floor=0.0, mend=None)
+    base = BehaviorModel(
+        "actor", encoder, network(layers), clinicians.seen, clinicians.n_actions, 0.0
+    )
     return ShapedPolicy(base, None, trained.run.divergence.name, trained.run.alpha)
 
 # %% ../../nbs/source/shaping/judging.ipynb #9ce23888
@@ -84,6 +93,7 @@ class Sweep:
 
     runs: pd.DataFrame
     policies: list[ShapedPolicy | None] = field(repr=False)
+    issues: list[Issue] = field(default_factory=list)  # a problem: test patients may have been seen
 
     def summary(self) -> pd.DataFrame:
         """Means over folds and random starts, for each divergence and alpha."""
@@ -103,6 +113,7 @@ def run_sweep(
     choosing: bool = False,
     simulator: Simulator | None = None,
     rollouts: int = 2000,
+    checkpoints: PathLike | None = None,
     progress: Progress = silent,
     **training: Any,
 ) -> Sweep:
@@ -118,11 +129,20 @@ def run_sweep(
             aside = split(parts["train"], [3, 1], runs[0].seed + 1) == 1
             parts = {"train": parts["train"].subset(~aside), "choice": parts["train"].subset(aside)}
         sets.append(parts | ({"test": data.subset(fold == k)} if (fold == k).any() else {}))
-    experience = [
-        _experience(parts["train"], model) for parts, model in zip(sets, clinicians, strict=True)
-    ]
-    trained = train(runs, experience, settings, progress=progress, **training)
-    policies = [_policy(each, clinicians[each.run.fold]) for each in trained]
+    outside = [data.subset(fold != k) for k in range(len(sets))] if checkpoints else []
+    encoders = stored_encoders(checkpoints, outside, runs[0].seed) if checkpoints else []
+    encoders, taught = encoders or [m.encoder for m in clinicians], [s["train"] for s in sets]
+    experience = list(map(_experience, taught, clinicians, encoders))
+    store = (
+        Checkpoints(checkpoints, runs, experience, settings, taught, encoders)
+        if checkpoints
+        else None
+    )
+    trained = train(runs, experience, settings, checkpoints=store, progress=progress, **training)
+    policies = [_policy(t, clinicians[t.run.fold], encoders[t.run.fold]) for t in trained]
+    issues = store.issues if store else []
+    if problems(issues):  # no run is tested on patients whom it may have seen
+        sets = [{name: part for name, part in s.items() if name != "test"} for s in sets]
     rows: list[dict[str, Any]] = [
         {
             "divergence": run.divergence.name if run.alpha else "none",
@@ -136,7 +156,7 @@ def run_sweep(
     sound = [(row, policy) for row, policy in zip(rows, policies, strict=True) if policy]
     for k in tracked(range(len(sets)), "Judging the runs", progress):
         for name, part in sets[k].items():
-            fit, x = _fitted(part, clinicians[k], runs[0].seed), clinicians[k].encoder(part)
+            fit, x = _fitted(part, clinicians[k], runs[0].seed), _encoded(part, encoders[k])
             guess = usual_values(fit, settings.gamma)
             for row, policy in (pair for pair in sound if pair[0]["fold"] == k):
                 found = _scores(fit, x, policy, settings.gamma, guess)
@@ -144,7 +164,7 @@ def run_sweep(
     for row, policy in sound if simulator else ():
         assert simulator is not None
         row["truth"] = simulator.truth(policy, patients=rollouts, gamma=settings.gamma).advantage
-    return Sweep(pd.DataFrame(rows), policies)
+    return Sweep(pd.DataFrame(rows), policies, issues)
 
 # %% ../../nbs/source/shaping/judging.ipynb #f0aa1cc7
 def choose_actors(

@@ -200,7 +200,7 @@ def _save(policy: ShapedPolicy, folder: Path) -> None:
         "kind": base.classifier and base.classifier.kind,
         "seen": base.seen,
         "floor": base.floor,
-        "encoder": base.encoder,
+        "encoder": replace(base.encoder, notes=[]),
         "fingerprint": mark and {"columns": mark.columns, "chance": mark.chance},
         "coding": policy.coding and policy.coding.settings,
         "tried": policy.tried,
@@ -225,13 +225,13 @@ def _rebuild(about: dict[str, Any], groups: Groups) -> ShapedPolicy:
         )
     base = BehaviorModel(
         about["base"],
-        Encoder(**about["encoder"]),
+        Encoder(**about["encoder"] | {"notes": []}),
         about["kind"] and Portable(about["kind"], groups["base"]),
         np.array(about["seen"]),
         about["actions"],
         about["floor"],
     )
-    settings = tuple(map(_setting, about.get("coding") or ()))
+    settings = tuple(map(_setting, about["coding"] or ()))
     return ShapedPolicy(
         base,
         Advantages(**groups["advantages"]) if groups["advantages"] else None,
@@ -239,10 +239,10 @@ def _rebuild(about: dict[str, Any], groups: Groups) -> ShapedPolicy:
         float(about["alpha"]),
         about["fingerprint"] and Fingerprint(**(about["fingerprint"] | groups["fingerprint"])),
         Treatment(settings) if settings else None,
-        None if about.get("tried") is None else np.array(about["tried"]),
-        tuple(map(_setting, about.get("bins", ()))),
-        about.get("site"),
-        bool(about.get("paced")),
+        None if about["tried"] is None else np.array(about["tried"]),
+        tuple(map(_setting, about["bins"])),
+        about["site"],
+        bool(about["paced"]),
     )
 
 

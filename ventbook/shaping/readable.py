@@ -6,7 +6,7 @@ __all__ = ['ReadableRule']
 # %% ../../nbs/source/shaping/readable.ipynb #5fb30c69
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,9 @@ from ventbook.shaping.closed_form import RARE
 from ventbook.shaping.policy import ShapedPolicy
 from ventbook.shaping.portable import Portable
 from ventbook.simulation.simulator import Truth
-from ventbook.verdict.result import Nudge
+
+if TYPE_CHECKING:
+    from ventbook.verdict.result import Nudge
 
 # %% ../../nbs/source/shaping/readable.ipynb #9b9cf97b
 @dataclass(frozen=True, repr=False)
@@ -46,7 +48,7 @@ class ReadableRule:
     branches: pd.DataFrame
     kept: float
     policy: ShapedPolicy
-    nudge: Nudge | None = None
+    nudge: "Nudge | None" = None
     truth: Truth | None = None
     backed: bool = False
 
@@ -56,34 +58,12 @@ class ReadableRule:
         pairs = zip(self.branches["when"], self.branches["action"], strict=True)
         return [f"{f'If {when}' if when else 'Always'}: {action}." for when, action in pairs]
 
-    @property
-    def notes(self) -> list[str]:
-        """What the rule is worth, and what is not known of it."""
-        notes = []
-        if self.nudge:
-            answer = self.nudge.headline
-            notes.append(f"Rules learned in this way, judged in held-out folds and f{answer[1:]}")
-        if not self.backed:
-            return [
-                *notes,
-                "The rule was not shown to help, and may be mere noise. Do not act on it.",
-            ]
-        notes.append(
-            f"By the learner's own estimates, the rule keeps {self.kept:.0%} of what the unconstrained policy would gain. "
-            "Following it every time was not judged, and it is no protocol."
-        )
-        if self.truth:
-            notes.append(
-                f"On the simulator, following it every time has a true advantage of {self.truth.advantage:+z.2f} in return."
-            )
-        return notes
-
     def to_dict(self) -> dict[str, Any]:
         """All but the policy."""
         return {name: value for name, value in vars(self).items() if name != "policy"}
 
     def __repr__(self) -> str:
-        return "\n".join([*self.lines, *self.notes])
+        return "\n".join(["A rule that was not shown to help:"] * (not self.backed) + self.lines)
 
 # %% ../../nbs/source/shaping/readable.ipynb #922fe015
 @dataclass(frozen=True)
@@ -153,7 +133,7 @@ def _as_model(root: _Cut | int, like: BehaviorModel) -> BehaviorModel:
         for each in (whole.numeric, whole.levels)
     )
     gaps = [name for name in whole.gaps if name in asked]
-    encoder = Encoder(numeric, gaps, levels, 0, whole.notes)  # type: ignore[arg-type]
+    encoder = Encoder(numeric, gaps, levels, 0, [])  # type: ignore[arg-type]
     columns, nodes, rows = _columns(encoder), [root], []
     for node in nodes:  # which grows as we go
         if isinstance(node, int):

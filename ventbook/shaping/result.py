@@ -85,7 +85,9 @@ class Shaped:
         """The rule in full, but only once the records speak for it."""
         if not (self.rule and self.rule.backed):
             return []
-        return ["", "What was learned, as a rule:", *self.rule.lines, *self.rule.notes]
+        from ventbook.report.rule import rule_notes
+
+        return ["", "What was learned, as a rule:", *self.rule.lines, *rule_notes(self.rule)]
 
     def to_dict(self) -> dict[str, Any]:
         """What `results.json` holds."""

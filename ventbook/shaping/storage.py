@@ -15,11 +15,10 @@ from numpy.typing import NDArray
 
 from ventbook.core.errors import InputError
 from ventbook.core.files import adding, check_ours, check_writable, to_json
+from ventbook.shaping.older import upgraded_policy
 
 # %% ../../nbs/source/shaping/storage.ipynb #add929a2
-# Format 1 has no history and a single classifier, 1 and 2 check only the weights, 1 to 3 have one
-# setting and no edges for its bins, and 1 to 4 are never paced.
-FORMAT = 5
+FORMAT = 5  # releases have written 1 and 5
 FILES = ABOUT, WEIGHTS = "policy.json", "weights.safetensors"
 Groups = dict[str, dict[str, NDArray[Any]]]
 _GROUPS = ("base", "advantages", "fingerprint")
@@ -77,12 +76,14 @@ def read_policy(folder: Path) -> tuple[dict[str, Any], Groups]:
     from safetensors.numpy import load
 
     about = json.loads((folder / ABOUT).read_bytes())
-    if about["format"] not in range(1, FORMAT + 1):
+    if about["format"] not in (1, FORMAT):
         raise InputError(
             f"The policy in {folder} has format {about['format']!r}, and this ventbook reads formats "
-            f"1 to {FORMAT}. Use the version that saved it."
+            f"1 and {FORMAT}. Use the version that saved it."
         )
-    if (about["format"] >= 3 or "checksum" in about) and about.get("checksum") != _checksum(about):
+    if about["format"] == 1:
+        about = upgraded_policy(about)
+    elif about.get("checksum") != _checksum(about):
         raise ValueError(f"{ABOUT} does not match its checksum")
     weights = (folder / WEIGHTS).read_bytes()
     if hashlib.sha256(weights).hexdigest() != about["sha256"]:

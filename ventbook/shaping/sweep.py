@@ -98,7 +98,7 @@ def train(
     settings: Settings,
     *,
     pool: Workers | None = None,
-    checkpoints: PathLike | None = None,
+    checkpoints: PathLike | Checkpoints | None = None,
     every: int | None = None,
     progress: Progress = silent,
 ) -> list[Trained]:
@@ -110,7 +110,9 @@ def train(
     )
     if every is not None:
         check_number("every", every, 1, whole=True)
-    store = None if checkpoints is None else Checkpoints(checkpoints, runs, folds, settings)
+    store = checkpoints
+    if store is not None and not isinstance(store, Checkpoints):
+        store = Checkpoints(store, runs, folds, settings)
     loaded = [store.load(number) if store else (0, {}) for number in range(len(runs))]
     done, states = [steps for steps, _ in loaded], [state for _, state in loaded]
     waiting = _populations(runs, done, settings.total, width, pool.count)

@@ -9,8 +9,6 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from ..behavior.classifiers import CLASSIFIERS
 from ..behavior.metrics import METRICS
 from ..behavior.selection import DEFAULT_RULE, select_model
@@ -25,7 +23,6 @@ from ..data.table import GAMMA, Decisions
 from ..report.page import Page
 from ..report.shape import learned_page
 from ..shaping.closed_form import CLOSED_FORMS
-from ..shaping.first_sweeps import first_inputs, is_first_format
 from ..shaping.held_out import Trial
 from ..shaping.policy import remembering
 from ..shaping.readable import ReadableRule
@@ -305,32 +302,29 @@ def shape(
         fold = folds(data, 5, seed)
         clinicians = clinicians_of(data, fold, model, seed, progress)
         learned = learn_in_folds(data, fold, clinicians, progress, seed=seed, **options)
-        tilted, resumed = (fold, learned[:-1]), False
+        tilted = fold, learned[:-1]
         if plan:
-            swept, parts, starts = data, fold, learned
-            if resumed := is_first_format(checkpoints):
-                swept, parts, then = first_inputs(data, behavior_model, select, seed)
-                starts = [replace(learned[-1], clinicians=each) for each in then]
-            runs, actors = plan.run(
-                swept,
-                parts,
-                starts,
+            runs, learned = plan.run(
+                data,
+                fold,
+                learned,
                 min_ess,
                 simulator,
                 progress,
                 pool=pool,
                 checkpoints=checkpoints,
             )
-            learned = actors if choosing else learned
-            if choosing and resumed:  # each episode is judged in the fold that it had then
-                fold = pd.Series(parts, swept.rows[swept.starts])[data.rows[data.starts]].to_numpy()
 
-    question, fitted = (
-        Question(gamma, seed, models=models),
-        None if choosing and resumed else clinicians,
-    )
-    trial = Trial.of(data, fold, learned[:-1], question, fitted, progress)
+    question = Question(gamma, seed, models=models)
+    trial = Trial.of(data, fold, learned[:-1], question, clinicians, progress)
     audit = trial.audit(tilted)
+    for issue in runs.issues if runs else ():
+        from ventbook.report.sweep import SWEEP_ISSUES
+
+        if choosing and issue.severity == "problem":
+            audit = replace(audit, verdict="unreliable", reasons=[SWEEP_ISSUES[issue.code]])
+        else:
+            audit = replace(audit, warnings=[*audit.warnings, SWEEP_ISSUES[issue.code]])
     policy = remembering(learned[-1].policy, data)
     truth = simulator.truth(policy, patients=5000, gamma=gamma) if simulator else None
     result = Shaped(
