@@ -38,9 +38,9 @@ def measure(job: str, folder: Path) -> dict[str, float]:
     from sklearn.impute import KNNImputer
 
     from ventbook.data.table import FEATURES
-    from ventbook.hospital.cohort import load_cohort
     from ventbook.hospital.impute import impute
     from ventbook.simulation.simulator import simulate
+    from ventbook.workflows.cohort import load_cohort
 
     if job in ("impute", "sklearn"):
         features = list(FEATURES)

@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CHAPTERS = sorted(ROOT.glob("nbs/[0-9]*.ipynb"))
 LAYERS = [
     "cli",
-    "study",
+    "study workflows",
     "report",
     "shaping",
     "verdict kernel",

@@ -97,8 +97,9 @@ def cohort(
     Writes the decision table, and prints how many stays each rule excluded.
     """
     from ventbook.data.reader import check_table_name, write_table
-    from ventbook.hospital.cohort import CohortWarning, load_cohort
+    from ventbook.hospital.cohort import CohortWarning
     from ventbook.report.cohort import cohort_headline, cohort_page
+    from ventbook.workflows.cohort import load_cohort
 
     check_table_name(out)
     _check_outputs(source, items, [path for path in (out, report) if path])

@@ -16,6 +16,7 @@ from ..core.files import PathLike
 from ..core.progress import Progress, silent
 from ..core.scratch import scratch_folder
 from ..data.reader import Source
+from .cells import cell_macros
 from .faults import warn_of_clock
 from .items import load_items
 from .layouts import layout_of
@@ -74,7 +75,7 @@ def open_hospital(
         raise InputError(f"{layout.name} knows only hospital death. Leave out the rule outcome.")
     with scratch_folder() as scratch, _connect(scratch, rules) as db:
         hospital = Hospital(db, layout, known, rules, scratch=scratch, progress=progress)
-        db.execute(layout.macros())
+        db.execute(cell_macros(layout.id_type, layout.time_type, layout.numbered_items))
         for table in layout.tables:
             declare(hospital, folder, table)
         for table in layout.small:

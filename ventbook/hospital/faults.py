@@ -11,8 +11,9 @@ import pandas as pd
 
 from ventbook.core.errors import InputError
 from ventbook.hospital.cells import Form
+from ventbook.hospital.layouts import Events
 from ventbook.hospital.rules import _Assumed
-from ventbook.hospital.source import Hospital
+from ventbook.hospital.source import Column, Hospital
 from ventbook.hospital.tables import quoted
 
 # %% ../../nbs/source/hospital/faults.ipynb #11fec1f5
@@ -29,60 +30,51 @@ def a_time(hospital: Hospital) -> str:
     return "a number of minutes" if minutes else "a time such as 2024-01-31 14:00:00"
 
 
-def _flaws(
-    hospital: Hospital, table: str, seen: pd.DataFrame
-) -> Iterator[tuple[str, pd.DataFrame, str, float, bool]]:
-    """Each column, its bad rows, what is wrong, the share allowed, and whether one can matter."""
-    events = hospital.layout.events[table]
-    for role, what in {"key": "an id", **dict.fromkeys(TIMES, a_time(hospital))}.items():
+def _flaws(events: Events, seen: pd.DataFrame) -> Iterator[tuple[str, str, str, pd.DataFrame]]:
+    """Each fault's code, with the column's role and name, and the rows that have it."""
+    for role in ("key", *TIMES):
         column, form = getattr(events, role), seen[f"{role}_form"]
-        lack = "no readable id or time" if role in ("key", "taken") else "no readable time"
-        yield column, seen[form == Form.UNREADABLE], f"{lack}: {column} must be {what}", _MOST, True
+        yield "unreadable_cells", role, column, seen[form == Form.UNREADABLE]
         if column and role != "reported":
-            yield column, seen[form == Form.EMPTY], f"{lack}: {column} is empty", _MOST, False
+            yield "empty_cells", role, column, seen[form == Form.EMPTY]
     garbled = seen[seen["garbled"]]
     named = dict.fromkeys(re.findall(r"(\w+)::VARCHAR", events.number)) or [events.number]
     columns = [(" or ".join(named), garbled)] if events.code else garbled.groupby("code")
     for column, rows in columns:
-        problem = f"a value that is not a number: {column} must be written as in 7.35"
-        yield (
-            str(column),
-            rows,
-            problem,
-            _MOST_IN_PROSE if events.prose else _MOST,
-            not events.prose,
-        )
+        yield "unreadable_cells", "number", str(column), rows
 
 
 def check_cells(hospital: Hospital, table: str, seen: pd.DataFrame) -> None:
     """Count a large table's unreadable cells, and stop if they could change the cohort."""
-    name, totals = hospital.file_name(table), seen.groupby("variable")["n"].sum()
-    for column, rows, problem, most, strict in _flaws(hospital, table, seen):
+    file, events = hospital.file_name(table), hospital.layout.events[table]
+    totals, total = seen.groupby("variable")["n"].sum(), int(seen["n"].sum())
+    for code, role, column, rows in _flaws(events, seen):
         bad = rows.groupby("variable")["n"].sum()
         if not (count := int(bad.sum())):
             continue
-        counts = hospital.unreadable.setdefault(name, {})
+        counts = hospital.unreadable.setdefault(file, {})
         counts[column] = counts.get(column, 0) + count
+        prose = events.prose and role == "number"
+        most, strict = _MOST_IN_PROSE if prose else _MOST, code != "empty_cells" and not prose
         common = (bad > most * totals[bad.index]) & ((bad >= _STRAYS) | (bad == totals[bad.index]))
         grave = bad[common | (bad.index.isin(VENTILATOR_ITEMS) & strict)]
-        message = f"{name}: {count:,} of the {totals.sum():,} rows we need have {problem}."
-        if hospital.rules.unreadable == "stop" and (len(grave) or count > most * totals.sum()):
+        expected = {"key": "an id", "number": "written as in 7.35"}.get(role, a_time(hospital))
+        if hospital.rules.unreadable == "stop" and (len(grave) or count > most * total):
             worst = (grave if len(grave) else bad).idxmax()
             raise InputError(
-                f"{message} Among them are {bad[worst]:,} of the {totals[worst]:,} of {worst}, so "
-                "the cohort could change. Export the table again in that form, or go without "
-                "those rows by the rule unreadable=drop."
+                f"{file}: {column} must be {expected}, but is empty or unreadable in {count:,} of "
+                f"the {total:,} rows we need. Among them are {bad[worst]:,} of the "
+                f"{totals[worst]:,} of {worst}, so the cohort could change. Export the table again "
+                "in that form, or go without those rows by the rule unreadable=drop."
             )
-        hospital.warnings.append(f"{message} They were dropped.")
-    count = int(seen.loc[seen["reported_form"] == Form.EMPTY, "n"].sum())
-    if count and hospital.layout.events[table].reported:
-        hospital.warnings.append(
-            f"{name}: {count:,} of {totals.sum():,} results have no time of report. The time "
-            "of the draw stands in, so a state may know them too early."
+        hospital.notice(
+            code, file=file, column=column, role=role, expected=expected, count=count, total=total
         )
+    if events.reported and (count := int(seen.loc[seen["reported_form"] == Form.EMPTY, "n"].sum())):
+        hospital.notice("no_time_of_report", file=file, count=count, total=total)
 
 # %% ../../nbs/source/hospital/faults.ipynb #73e8aab8
-def check_zone(hospital: Hospital, where: str, forms: Mapping[int, int]) -> None:
+def check_zone(hospital: Hospital, where: Column, forms: Mapping[int, int]) -> None:
     """Refuse to guess the zone of some times when others name theirs."""
     for form in (Form.LOCAL, Form.ZONED):
         if forms.get(form):
@@ -96,7 +88,7 @@ def check_zone(hospital: Hospital, where: str, forms: Mapping[int, int]) -> None
 
 
 def check_hours(
-    hospital: Hospital, where: str, forms: Mapping[int, int], times: str, small: bool = False
+    hospital: Hospital, where: Column, forms: Mapping[int, int], times: str, small: bool = False
 ) -> None:
     """Refuse a column of times that are only dates. `times` is a query for its `time` and `form`."""
     if hospital.layout.time_type == "MINUTES":
@@ -113,23 +105,20 @@ def check_hours(
                 f"{dates:,} of the {total:,} times in {where} are dates with no time of day. A "
                 "state could then know what came later that day. Export the full times."
             )
-        hospital.warnings.append(f"{dates:,} time(s) in {where} are dates, read as midnight.")
+        hospital.notice("dates_as_midnight", count=dates, **where._asdict())
     elif different >= 20 and timed < different / 10:
-        message = f"Nearly all times in {where} are midnight, so they seem to be only dates."
         if not small:
             raise InputError(
-                f"{message} A state could then know the future. Export the full times."
+                f"Nearly all times in {where} are midnight, so they seem to be only dates. A state "
+                "could then know the future. Export the full times."
             )
-        hospital.warnings.append(f"{message} Stays may begin and end up to a day too early.")
+        hospital.notice("only_dates", **where._asdict())
 
 
 def warn_of_clock(hospital: Hospital) -> None:
     assumed = isinstance(hospital.rules.timezone, _Assumed)
     if hospital.layout.time_type == "TIMESTAMPTZ" and assumed and False in hospital.zoned:
-        hospital.warnings.append(
-            f"{hospital.zoned[False]} names no time zone, so times are read as UTC. If they are "
-            "local, set the rule timezone, or a change of clocks will alter durations."
-        )
+        hospital.notice("no_time_zone", **hospital.zoned[False]._asdict())
 
 # %% ../../nbs/source/hospital/faults.ipynb #a8621ab8
 _SHEET = 2**20  # the rows of a spreadsheet

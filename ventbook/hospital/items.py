@@ -7,7 +7,7 @@ __all__ = ['EVENT_TABLES', 'DRUGS', 'default_items', 'spelling', 'Item', 'load_i
 import math
 import re
 import shlex
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from typing import Any
@@ -57,12 +57,6 @@ def _dose_scale(unit: str) -> float | None:
     return _MICROGRAMS[mass] / _MINUTES[time] if mass in _MICROGRAMS and time in _MINUTES else None
 
 
-def _places(cell: str) -> Iterator[tuple[str, list[str]]]:
-    for part in cell.split(";"):
-        if entries := shlex.split(part):
-            yield entries[0], entries[1:]
-
-
 @dataclass(frozen=True)
 class Item:
     """One row of the item table."""
@@ -72,30 +66,21 @@ class Item:
     low: float = -math.inf
     high: float = math.inf
     hold_hours: float = 0.0
-    mimic: str = ""
-    clif: str = ""
     other_units: str = ""
     specimen: str = ""
     label: str = ""
-    elsewhere: Mapping[str, str] = field(default_factory=dict, hash=False)  # other layouts' cells
-
-    def cell(self, layout: str) -> str:
-        """Where a layout keeps this variable, as the item table says it."""
-        return {"mimic": self.mimic, "clif": self.clif, **self.elsewhere}.get(layout, "")
+    # By layout: its tables and items, as the item table says them.
+    cells: Mapping[str, str] = field(default_factory=lambda: dict.fromkeys(EVENT_TABLES, ""))
 
     def places(self, layout: str) -> dict[str, dict[str, str]]:
         """The tables that hold this variable, and each code with the unit a blank stands for."""
-        spelled = {table.lower(): table for table in EVENT_TABLES.get(layout, ())}
+        spelled = {table.lower(): table for table in EVENT_TABLES[layout]}
         found: dict[str, dict[str, str]] = {}
-        for table, entries in _places(self.cell(layout)):
+        for table, *entries in filter(None, map(shlex.split, self.cells[layout].split(";"))):
             codes = found.setdefault(spelled.get(table.lower(), table.lower()), {})
             for code, _, unit in (entry.partition(":") for entry in entries):
                 codes[code.lower()] = unit or self.unit
         return found
-
-    def place(self, layout: str) -> tuple[str, dict[str, str]]:
-        """The first of `places`."""
-        return next(iter(self.places(layout).items()), ("", {}))
 
     def conversion(self, unit: str) -> tuple[float, float] | None:
         """The shift, then the scale, that turn `unit` into ours. None if it is unexpected."""
@@ -133,9 +118,11 @@ def _changed(item: Item, cells: Mapping[Hashable, Any], row: str) -> Item:
         name, text = str(column), "" if pd.isna(cell) else str(cell).strip()
         if name == "variable" or not text:
             continue
-        if name in EVENT_TABLES and name not in ("mimic", "clif"):
-            others = changes.get("elsewhere", item.elsewhere)
-            changes["elsewhere"] = {**others, name: "" if text == "-" else text}
+        if name in EVENT_TABLES:
+            changes["cells"] = {
+                **changes.get("cells", item.cells),
+                name: "" if text == "-" else text,
+            }
         elif text == "-":
             changes[name] = getattr(Item(""), name)
         elif name in _NUMBERS and not _is_number(text):
@@ -166,7 +153,7 @@ def _check_places(item: Item, row: str) -> None:
     for key, layout in all_layouts().items():
         if not _is_sound(item, layout):
             raise InputError(
-                f"{row}: {key} is {item.cell(key)!r}. Give one of the tables {listed(layout.events)}, "
+                f"{row}: {key} is {item.cells[key]!r}. Give one of the tables {listed(layout.events)}, "
                 "then its items, with spaces between them. Quote an item that has a space in it."
             )
 
@@ -207,7 +194,7 @@ def load_items(override: Source | None = None) -> dict[str, Item]:
         seen.add(name)
         item = _changed(items.get(name, Item(name)), cells, row)
         _check_places(item, row)
-        placed = any(map(item.cell, EVENT_TABLES))
+        placed = any(item.cells.values())
         if name not in items and not (placed and item.unit not in ("", "text")):
             raise InputError(
                 f"{row}: {name!r} is not in the item table. Check its spelling; "

@@ -111,12 +111,7 @@ EICU = Layout(
         ),
     },
     sql=_SQL,
-    doubts={
-        "{:,} stay(s) share hours of ventilation with another stay of the same admission. "
-        "Those hours count twice.": _SAME_HOURS,
-        "{:,} stay(s) are Expired at unit discharge, but Alive at hospital discharge. The outcome "
-        "is the hospital's status, so they count as survivors.": _LIVED_ON,
-    },
+    warnings={"shared_hours": _SAME_HOURS, "expired_then_alive": _LIVED_ON},
     items={
         "tidal_volume": 'respiratoryCharting "Tidal Volume (set)"',
         "plateau": 'respiratoryCharting "Plateau Pressure"',

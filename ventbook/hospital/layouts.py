@@ -12,7 +12,6 @@ from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.files import PathLike
-from .cells import cell_macros
 from .tables import find_table
 
 # %% ../../nbs/source/hospital/layouts.ipynb #71e87648
@@ -71,7 +70,7 @@ class Layout:
     computed: Mapping[str, str] = field(default_factory=dict)  # SQL for "table.column"
     stand_ins: Mapping[str, str] = field(default_factory=dict)  # a column to read if one is absent
     follow_up: str = "none"  # deaths after discharge are "known", "unsure", or there are "none"
-    doubts: Mapping[str, str] = field(default_factory=dict)  # a warning, and SQL for its count
+    warnings: Mapping[str, str] = field(default_factory=dict)  # an issue's code, and SQL to count
     check: Callable[[Path], None] | None = None  # refuses a folder of a related format
     dictionary: tuple[str, str] | None = None  # a table of items' labels, and the one it describes
     wordings: Mapping[str, Wording] = field(default_factory=dict)  # by "table.column"
@@ -86,10 +85,6 @@ class Layout:
     def small(self) -> list[str]:
         """The tables that are loaded whole."""
         return [table for table in self.tables if table not in self.events or table in self.unique]
-
-    def macros(self) -> str:
-        """SQL that reads this format's ids, times and categories."""
-        return cell_macros(self.id_type, self.time_type, self.numbered_items)
 
 # %% ../../nbs/source/hospital/layouts.ipynb #2b249ed4
 def all_layouts() -> dict[str, Layout]:

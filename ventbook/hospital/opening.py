@@ -14,7 +14,7 @@ from ventbook.hospital.faults import a_time, check_hours, check_length, check_zo
 from ventbook.hospital.items import DRUGS
 from ventbook.hospital.layouts import Wording
 from ventbook.hospital.rules import HOUR
-from ventbook.hospital.source import Hospital
+from ventbook.hospital.source import Column, Hospital
 from ventbook.hospital.tables import TableFile, find_table, open_table, reading
 
 # %% ../../nbs/source/hospital/opening.ipynb #afa85c89
@@ -38,7 +38,7 @@ def declare(hospital: Hospital, folder: Path, table: str) -> None:
         query = hospital.files[table].select(needed, optional)
     elif skipped or table in layout.optional:
         query = TableFile(folder, "range(0)", {}).select([], needed + optional)
-        hospital.warnings.append(f"The table {name} was not read; what it holds counts as missing.")
+        hospital.notice("table_not_read", table=name)
     else:
         other = f" To go without it, set the rule skip_tables={table}."
         raise InputError(
@@ -67,7 +67,7 @@ def _conversion(hospital: Hospital, file: TableFile, kind: str, cell: str) -> tu
 
 def _check_small(hospital: Hospital, table: str, kinds: dict[str, str]) -> None:
     for name, kind in kinds.items():
-        where = f"{name} of {hospital.file_name(table)}"
+        where = Column(name, hospital.file_name(table))
         if wording := hospital.layout.wordings.get(f"{table}.{name}"):
             _check_words(hospital, table, name, wording)
         elif kind == "id":
@@ -97,8 +97,8 @@ def _check_words(hospital: Hospital, table: str, name: str, wording: Wording) ->
             "cannot be read, so the outcome could be wrong."
         )
     hospital.unreadable.setdefault(file.path.name, {})[name] = count
-    hospital.warnings.append(
-        f"{file.path.name}: {count:,} row(s) have a {name} that was not understood. It must be {wording.must}."
+    hospital.notice(
+        "unknown_words", file=file.path.name, column=name, count=count, expected=wording.must
     )
 
 
@@ -134,7 +134,7 @@ def load_small(hospital: Hospital, table: str) -> None:
         hospital.rows[table] = {"read": read, **fates}
         if blank:
             hospital.unreadable[file.path.name] = {key: blank}
-            hospital.warnings.append(f"{file.path.name}: {blank:,} row(s) have no {key}.")
+            hospital.notice("no_key", file=file.path.name, column=key, count=blank)
         check_length(hospital, table, read)
         _check_small(hospital, table, kinds)
 
@@ -147,7 +147,7 @@ def store_items(hospital: Hospital) -> None:
         "items", pd.DataFrame(limits), "variable TEXT, low DOUBLE, high DOUBLE, hold DOUBLE"
     )
     for name, item in items.items():
-        specimen = (items["specimen"].cell(layout.key) and item.specimen.upper()) or None
+        specimen = (items["specimen"].cells[layout.key] and item.specimen.upper()) or None
         for table, units in item.places(layout.key).items():
             events = layout.events[table]
             facts = (events.by_patient, item.unit == "text", specimen, item.low, item.high)
@@ -158,7 +158,8 @@ def store_items(hospital: Hospital) -> None:
         "item INTEGER, source TEXT, code TEXT, variable TEXT, blank_unit TEXT, by_patient BOOL, "
         "is_text BOOL, specimen TEXT, low DOUBLE, high DOUBLE, largest BOOL",
     )
-    drugs = [code for drug in DRUGS for code in items[drug].place(layout.key)[1] if code != "*"]
+    firsts = (next(iter(items[drug].places(layout.key).values()), {}) for drug in DRUGS)
+    drugs = [code for first in firsts for code in first if code != "*"]
     hospital.db.execute("SET VARIABLE drug_codes = ?", [drugs])
 
 
@@ -174,7 +175,10 @@ def check_labels(hospital: Hospital, folder: Path) -> None:
     for name, item in hospital.items.items():
         for code in item.places(hospital.layout.key).get(table, ()) if item.label else ():
             if item.label.lower() not in labels.get(code, "").lower():
-                hospital.warnings.append(
-                    f"{path.name} calls item {code} {labels.get(code, 'nothing')!r}, but it is read "
-                    f"as {name}. Check the id, and correct it in the item table."
+                hospital.notice(
+                    "other_label",
+                    file=path.name,
+                    item=code,
+                    label=labels.get(code, "nothing"),
+                    variable=name,
                 )

@@ -4,9 +4,10 @@
 __all__ = []
 
 # %% ../../nbs/source/hospital/quality.ipynb #d0fe7825
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ventbook.hospital.items import DRUGS
 from ventbook.hospital.source import Hospital
 
 # %% ../../nbs/source/hospital/quality.ipynb #441c879a
@@ -46,14 +47,16 @@ def variable_quality(hospital: Hospital) -> list[dict[str, Any]]:
     return lines
 
 
-def doubt_ranges(hospital: Hospital, quality: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+def check_ranges(hospital: Hospital, quality: Iterable[Mapping[str, Any]]) -> None:
     for line in quality:
-        item, count = hospital.items[line["variable"]], line["out_of_range"]
-        if count >= 5 and count > MOST_IMPOSSIBLE * line["ventilated"]:
-            yield (
-                f"{count:,} of {line['ventilated']:,} rows of {item.variable} lie outside "
-                f"{item.low:g} to {item.high:g} {item.unit}, and were dropped. Check its unit."
-            )
+        item, count, total = (
+            hospital.items[line["variable"]],
+            line["out_of_range"],
+            line["ventilated"],
+        )
+        if count >= 5 and count > MOST_IMPOSSIBLE * total:
+            limits = {name: getattr(item, name) for name in ("variable", "low", "high", "unit")}
+            hospital.notice("out_of_range", count=count, total=total, **limits)
 
 
 def feature_facts(
@@ -71,3 +74,59 @@ def feature_facts(
             "without": absent.get(name.upper(), []),
         }
     return facts
+
+# %% ../../nbs/source/hospital/quality.ipynb #9a740d46
+_SCORE_PARTS = {
+    "SOFA": ("pf_ratio", "platelets", "bilirubin", "map", "gcs", "creatinine", "urine"),
+    "SIRS": ("temperature", "heart_rate", "respiratory_rate", "wbc"),
+}
+_COUNTED = {
+    "gcs_from_total": "SELECT count(*) FROM totals SEMI JOIN ventilation USING (episode)",
+    "dose_without_weight": """SELECT count(DISTINCT episode) FROM records
+        SEMI JOIN ventilation USING (episode) ANTI JOIN series_of('weight') USING (episode)
+        WHERE per_patient AND value > 0""",
+}
+
+
+def check_outcomes(hospital: Hospital, transferred: int) -> None:
+    days = hospital.rules.mortality_days
+    if transferred:
+        hospital.notice("transfers", count=transferred)
+    if hospital.in_hospital:
+        return
+    deaths, later = hospital.db.execute(
+        """SELECT count(DISTINCT patient), count(DISTINCT patient) FILTER (death_day > last_day + 1)
+        FROM stays WHERE death_day IS NOT NULL AND NOT contradicted"""
+    ).fetchall()[0]
+    if later < max(deaths / 20, 1):
+        hospital.notice("hospital_deaths_only", deaths=deaths, later=later, days=days)
+    elif transferred:
+        hospital.notice("some_later_deaths")
+    unfinished = f"""SELECT count(*) FROM ventilation JOIN stays USING (episode) WHERE death_day IS NULL
+        AND day_of(start) + {days} > (SELECT max(greatest(last_day, death_day)) FROM stays)"""
+    if hospital.layout.follow_up == "unsure" and (count := hospital.one(unfinished)):
+        hospital.notice("short_follow_up", count=count, days=days)
+
+
+def absent_parts(hospital: Hospital) -> dict[str, list[str]]:
+    """What each score had to do without."""
+    charted = set(hospital.frame("SELECT DISTINCT variable FROM series")["variable"])
+    absent = {
+        score: [p for p in parts if p not in charted] for score, parts in _SCORE_PARTS.items()
+    }
+    if charted.isdisjoint(DRUGS):
+        absent["SOFA"].append("vasoactive drugs")
+    return absent
+
+
+def check_features(hospital: Hospital, absent: Mapping[str, list[str]]) -> None:
+    for score, parts in absent.items():
+        if parts:
+            hospital.notice("partial_score", score=score, names=parts)
+    # Sustained arterial values this low are rare; venous ones are normal.
+    share = hospital.one("SELECT avg((value < 50)::INTEGER) FROM series_of('pao2')") or 0
+    if share > 0.05:
+        hospital.notice("venous_gases", share=share)
+    for code, query in {**_COUNTED, **hospital.layout.warnings}.items():
+        if count := hospital.one(query):
+            hospital.notice(code, count=count)

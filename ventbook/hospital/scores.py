@@ -121,7 +121,7 @@ def find_scores(hospital: Hospital, urine: "pd.Series[float]") -> pd.DataFrame:
     if unread := hospital.one(
         "SELECT count(*) FROM diagnoses WHERE (version IN (9, 10)) IS NOT TRUE"
     ):
-        hospital.warnings.append(f"{unread:,} diagnoses are neither ICD-9 nor ICD-10, and score 0.")
+        hospital.notice("unknown_icd_version", count=unread)
     points = [charlson(age, codes.get(episode, ())) for episode, age in stays["age"].items()]
     stays["charlson"] = points if codes else np.nan  # with no diagnoses at all, it is only age
     scores = stays.reindex(index, level="episode")

@@ -16,7 +16,7 @@ from ventbook.hospital.faults import (
     note_ids,
 )
 from ventbook.hospital.items import DRUGS, spelling
-from ventbook.hospital.source import Hospital
+from ventbook.hospital.source import Column, Hospital
 from ventbook.hospital.tables import quoted, reading
 
 # %% ../../nbs/source/hospital/staging.ipynb #e23a14b5
@@ -110,13 +110,9 @@ def _copy(hospital: Hospital, table: str) -> str:
             "not in the item table": unlisted,
         }
     if unlisted and not copied:
-        hospital.warnings.append(
-            f"{path.name} has none of the items in the item table. Check its ids."
-        )
+        hospital.notice("no_listed_item", file=path.name)
     if elsewhere and not copied + unlisted:
-        hospital.warnings.append(
-            f"{path.name} has no row of a ventilated stay. Check its ids and its times."
-        )
+        hospital.notice("no_ventilated_row", file=path.name)
     hospital.copies[table] = copy
     return f"read_parquet({quoted(copy)}, hive_partitioning = false)"
 
@@ -131,10 +127,13 @@ def _convert_units(hospital: Hospital, seen: pd.DataFrame) -> None:
         per_patient = row["variable"] in DRUGS and "/" in unit and "kg" not in spelling(unit)
         rows.append((row["item"], row["unit"], *(conversion or (None, None)), per_patient, unit))
         if conversion is None and row["numbers"] and not row["is_text"]:
-            hospital.warnings.append(
-                f"{hospital.file_name(row['source'])}: {row['numbers']:,} row(s) of "
-                f"{row['variable']} (item {row['code']}) have the unexpected unit {unit[:30]!r}, and "
-                "were dropped. To keep them, add the unit to other_units in the item table."
+            hospital.notice(
+                "unexpected_unit",
+                file=hospital.file_name(row["source"]),
+                count=row["numbers"],
+                variable=row["variable"],
+                item=row["code"],
+                unit=unit[:30],
             )
     if rows:
         hospital.db.from_df(pd.DataFrame(rows)).insert_into("units")
@@ -151,7 +150,7 @@ def _check(hospital: Hospital, table: str, copy: str) -> None:
         )
     check_cells(hospital, table, seen)
     for role in (role for role in TIMES if getattr(events, role)):
-        where = f"{getattr(events, role)} of {hospital.file_name(table)}"
+        where = Column(getattr(events, role), hospital.file_name(table))
         counts = dict(seen.groupby(f"{role}_form")["n"].sum())
         check_zone(hospital, where, counts)
         check_hours(

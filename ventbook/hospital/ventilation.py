@@ -25,9 +25,7 @@ def _read_words(hospital: Hospital) -> None:
         FROM ventilator WHERE variable = 'tidal_volume'"""
     ).fetchall()[0]
     if impossible > volumes / 2:
-        hospital.warnings.append(
-            f"{impossible:,} of {volumes:,} rows of tidal_volume are out of range. Are they in mL?"
-        )
+        hospital.notice("tidal_volume_unit", count=impossible, total=volumes)
     hospital.db.execute("DELETE FROM ventilator WHERE flaw IS NOT NULL")
     words = hospital.frame(
         """SELECT variable, text, count(*) AS count FROM ventilator WHERE text IS NOT NULL

@@ -30,6 +30,7 @@ from ventbook.report.counts import (
 from .mask import MASK, few, shown
 from .page import Block, Page, Section, Table, picture, render_page
 from .quality import quality_section
+from .source import source_warnings
 from .terms import titled
 
 # %% ../../nbs/source/report/cohort.ipynb #de203a71
@@ -77,8 +78,8 @@ def _inclusion(account: Mapping[str, Any]) -> Section:
         "inclusion flow chart",
     )
     blocks: list[Block] = [_safe_headline(account), chart]
-    if account["warnings"]:
-        blocks += ["Warnings about the source:", list(account["warnings"])]
+    if noticed := source_warnings(account, transfers=True):
+        blocks += ["Warnings about the source:", noticed]
     return Section("Who was included", blocks)
 
 

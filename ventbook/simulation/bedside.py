@@ -22,68 +22,6 @@ from ventbook.simulation.physiology import (
 )
 
 # %% ../../nbs/source/simulation/bedside.ipynb #bddd55e0
-def _admit(n: int, rng: Generator) -> Ward:
-    age = rng.normal(63, 16, n).clip(18, 91).round()
-    male = (rng.random(n) < 0.59).astype(float)
-    height = rng.normal(162 + 14 * male, 7).round()
-    bmi = rng.lognormal(np.log(28), 0.22, n).clip(14, 70)
-    traits = {
-        "age": age,
-        "gender": male,
-        "height": height,
-        "bmi": bmi,
-        "charlson": np.clip(age // 10 - 4, 0, 4) + rng.poisson(2.4, n),
-        "first_icu_stay": (rng.random(n) < 0.88).astype(float),
-        "hemoglobin": rng.normal(10.6, 1.7, n),
-        "rate": rng.normal(17, 3, n),
-        "buffer": rng.normal(24, 1.6, n),
-        "needed_pressure": rng.lognormal(np.log(10.5), 0.3, n) * (bmi / 28) ** 0.25,
-        "hidden": rng.standard_normal(n),
-    }
-    injury, organ = rng.gamma(4, 0.27, n).clip(0, 4), rng.gamma(3, 0.33, n).clip(0, 4)
-    paco2 = 41 * (traits["needed_pressure"] / 10.3) ** 0.4 * rng.lognormal(0, 0.1, n)
-    return Ward(0, traits, injury, organ, paco2, rng.normal(900 * organ, 900), np.zeros(n))
-
-
-def _chart(ward: Ward, rng: Generator) -> pd.DataFrame:
-    traits, injury, organ = ward.traits, ward.injury, ward.organ
-
-    def near(mean: Floats | float, spread: float) -> Floats:
-        return mean + spread * rng.standard_normal(len(ward))
-
-    chart = {name: traits[name] for name in FEATURES if name in traits}
-    chart["weight"] = traits["bmi"] * (traits["height"] / 100) ** 2
-    chart["heart_rate"] = near(78 + 10 * organ, 11).clip(35, 190)
-    chart["sbp"] = near(126 - 10 * organ, 12).clip(55, 220)
-    chart["dbp"] = near(14 + 0.41 * chart["sbp"], 6).clip(25, 130)
-    chart["map"] = (chart["sbp"] + 2 * chart["dbp"]) / 3
-    chart["shock_index"] = chart["heart_rate"] / chart["sbp"]
-    chart["temperature"] = near(36.9 + 0.2 * organ, 0.55)
-    chart["set_respiratory_rate"] = near(traits["rate"] + 2 * injury, 1).clip(8, 35).round()
-    chart["respiratory_rate"] = chart["set_respiratory_rate"] + np.abs(near(0, 3))
-    chart["pf_ratio"] = 420 * np.exp(near(-0.6 * (injury + ward.collapse), 0.07))
-    chart["pao2"] = chart["pf_ratio"] * near(0.3 + 0.16 * injury, 0.04).clip(0.21, 1)
-    saturation = 100 / (1 + 23400 / (chart["pao2"] ** 3 + 150 * chart["pao2"]))
-    chart["so2"] = near(saturation, 0.6).clip(40, 100)
-    chart["spo2"] = near(saturation, 1.2).clip(40, 100)
-    chart["paco2"] = near(ward.paco2, 1).clip(15, 130)
-    bicarbonate = _bicarbonate(ward, ward.paco2)
-    chart["ph"] = near(blood_ph(ward.paco2, bicarbonate), 0.01)
-    chart["carbon_dioxide"] = near(bicarbonate + 1.2, 0.7)
-    chart["base_excess"] = 0.93 * (bicarbonate - 24.4 + 14.8 * (chart["ph"] - 7.4))
-    chart["lactate"] = np.exp(near(0.6 * organ, 0.13))
-    chart["glucose"] = 128 * np.exp(near(0.08 * organ, 0.22))
-    chart["creatinine"] = 0.75 * np.exp(near(0.45 * organ + 0.03 * traits["charlson"], 0.2))
-    chart["bilirubin"] = 0.5 * np.exp(near(0.55 * organ, 0.45))
-    chart["hemoglobin"] = near(traits["hemoglobin"] - 0.3 * organ, 0.4).clip(4, 19)
-    chart["hematocrit"] = near(3 * chart["hemoglobin"], 0.8)
-    chart["gcs"] = near(10 - 1.8 * organ, 1.8).clip(3, 11).round()
-    chart["sofa"] = near(2.5 + 3.5 * organ + 1.2 * injury, 0.7).clip(0, 24).round()
-    chart["sirs"] = near(1.4 + 0.6 * organ, 0.7).clip(0, 4).round()
-    chart["fluid_balance"] = ward.fluid
-    return pd.DataFrame({name: chart[name].round(3) for name in FEATURES})
-
-# %% ../../nbs/source/simulation/bedside.ipynb #d825c2cc
 @dataclass(frozen=True, kw_only=True)
 class Physiology:
     """How patients arrive, what is charted, and what a ventilator setting does."""
@@ -96,11 +34,65 @@ class Physiology:
 
     def admit(self, n: int, rng: Generator) -> Ward:
         """Draw `n` newly intubated patients."""
-        return _admit(n, rng)
+        age = rng.normal(63, 16, n).clip(18, 91).round()
+        male = (rng.random(n) < 0.59).astype(float)
+        height = rng.normal(162 + 14 * male, 7).round()
+        bmi = rng.lognormal(np.log(28), 0.22, n).clip(14, 70)
+        traits = {
+            "age": age,
+            "gender": male,
+            "height": height,
+            "bmi": bmi,
+            "charlson": np.clip(age // 10 - 4, 0, 4) + rng.poisson(2.4, n),
+            "first_icu_stay": (rng.random(n) < 0.88).astype(float),
+            "hemoglobin": rng.normal(10.6, 1.7, n),
+            "rate": rng.normal(17, 3, n),
+            "buffer": rng.normal(24, 1.6, n),
+            "needed_pressure": rng.lognormal(np.log(10.5), 0.3, n) * (bmi / 28) ** 0.25,
+            "hidden": rng.standard_normal(n),
+        }
+        injury, organ = rng.gamma(4, 0.27, n).clip(0, 4), rng.gamma(3, 0.33, n).clip(0, 4)
+        paco2 = 41 * (traits["needed_pressure"] / 10.3) ** 0.4 * rng.lognormal(0, 0.1, n)
+        return Ward(0, traits, injury, organ, paco2, rng.normal(900 * organ, 900), np.zeros(n))
 
     def observe(self, ward: Ward, rng: Generator) -> pd.DataFrame:
         """Chart the 33 features, with measurement noise."""
-        return _chart(ward, rng)
+        traits, injury, organ = ward.traits, ward.injury, ward.organ
+
+        def near(mean: Floats | float, spread: float) -> Floats:
+            return mean + spread * rng.standard_normal(len(ward))
+
+        chart = {name: traits[name] for name in FEATURES if name in traits}
+        chart["weight"] = traits["bmi"] * (traits["height"] / 100) ** 2
+        chart["heart_rate"] = near(78 + 10 * organ, 11).clip(35, 190)
+        chart["sbp"] = near(126 - 10 * organ, 12).clip(55, 220)
+        chart["dbp"] = near(14 + 0.41 * chart["sbp"], 6).clip(25, 130)
+        chart["map"] = (chart["sbp"] + 2 * chart["dbp"]) / 3
+        chart["shock_index"] = chart["heart_rate"] / chart["sbp"]
+        chart["temperature"] = near(36.9 + 0.2 * organ, 0.55)
+        chart["set_respiratory_rate"] = near(traits["rate"] + 2 * injury, 1).clip(8, 35).round()
+        chart["respiratory_rate"] = chart["set_respiratory_rate"] + np.abs(near(0, 3))
+        chart["pf_ratio"] = 420 * np.exp(near(-0.6 * (injury + ward.collapse), 0.07))
+        chart["pao2"] = chart["pf_ratio"] * near(0.3 + 0.16 * injury, 0.04).clip(0.21, 1)
+        saturation = 100 / (1 + 23400 / (chart["pao2"] ** 3 + 150 * chart["pao2"]))
+        chart["so2"] = near(saturation, 0.6).clip(40, 100)
+        chart["spo2"] = near(saturation, 1.2).clip(40, 100)
+        chart["paco2"] = near(ward.paco2, 1).clip(15, 130)
+        bicarbonate = _bicarbonate(ward, ward.paco2)
+        chart["ph"] = near(blood_ph(ward.paco2, bicarbonate), 0.01)
+        chart["carbon_dioxide"] = near(bicarbonate + 1.2, 0.7)
+        chart["base_excess"] = 0.93 * (bicarbonate - 24.4 + 14.8 * (chart["ph"] - 7.4))
+        chart["lactate"] = np.exp(near(0.6 * organ, 0.13))
+        chart["glucose"] = 128 * np.exp(near(0.08 * organ, 0.22))
+        chart["creatinine"] = 0.75 * np.exp(near(0.45 * organ + 0.03 * traits["charlson"], 0.2))
+        chart["bilirubin"] = 0.5 * np.exp(near(0.55 * organ, 0.45))
+        chart["hemoglobin"] = near(traits["hemoglobin"] - 0.3 * organ, 0.4).clip(4, 19)
+        chart["hematocrit"] = near(3 * chart["hemoglobin"], 0.8)
+        chart["gcs"] = near(10 - 1.8 * organ, 1.8).clip(3, 11).round()
+        chart["sofa"] = near(2.5 + 3.5 * organ + 1.2 * injury, 0.7).clip(0, 24).round()
+        chart["sirs"] = near(1.4 + 0.6 * organ, 0.7).clip(0, 4).round()
+        chart["fluid_balance"] = ward.fluid
+        return pd.DataFrame({name: chart[name].round(3) for name in FEATURES})
 
     def advance(
         self, ward: Ward, driving_pressure: Floats, rng: Generator, peep: Floats | None = None

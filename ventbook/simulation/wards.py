@@ -173,8 +173,8 @@ class Ward:
         """A decision table. `meta_NAME_K` is the chance of action K under each policy."""
         return self._run(patients, seed, None)[0]
 
-    def advantage(self, change: "Change", patients: int = 100_000) -> float:
-        """The true advantage of a nudge or a rule, by treating the same new patients both ways."""
+    def advantage(self, change: "str | Change", patients: int = 100_000) -> float:
+        """The true advantage of a change or a named policy, by treating the same new patients both ways."""
         return self._value(change, patients) - self._value(None, patients) if self.effect else 0.0
 
     @cache  # noqa: B019  # a ward is a few numbers
@@ -183,9 +183,5 @@ class Ward:
         return float(np.mean([self._run(20_000, seed, policy)[1].mean() for seed in batches]))
 
     def advantages(self, patients: int = 100_000) -> dict[str, float]:
-        """Each policy's true advantage, by treating the same new patients both ways."""
-        if not self.effect:
-            return dict.fromkeys(POLICIES, 0.0)
-        return {
-            name: self._value(name, patients) - self._value(None, patients) for name in POLICIES
-        }
+        """The true advantage of each named policy."""
+        return {name: self.advantage(name, patients) for name in POLICIES}

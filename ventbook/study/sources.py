@@ -18,12 +18,14 @@ import pandas as pd
 from ..core.errors import InputError
 from ..core.progress import Progress, silent
 from ..data.reader import Source
-from ..data.roles import TRANSFERRED, read_decisions
+from ..data.roles import read_decisions
 from ..data.table import Bools, Decisions, _names
 from ..data.treatment import VENTILATOR, action_columns, names_a_setting
-from ..hospital.cohort import CohortWarning, load_cohort
+from ..hospital.cohort import CohortWarning
 from ..hospital.impute import impute
+from ..report.source import source_warnings as builders_warnings
 from ..simulation.simulator import PAPER_PATIENTS, simulate
+from ..workflows.cohort import load_cohort
 
 # %% ../../nbs/source/study/sources.ipynb #c899901f
 def _check_action(action: str) -> None:
@@ -99,9 +101,7 @@ def load_source(
 
 def source_warnings(data: Decisions) -> list[str]:
     """What the cohort's builder noticed, if these decisions came from hospital tables."""
-    noticed = data.source.attrs.get("cohort", {}).get("warnings", [])
-    # An audit warns of transfers itself, unless they are censored.
-    return [text for text in noticed if f"--censored {TRANSFERRED}" not in text]
+    return builders_warnings(data.source.attrs.get("cohort", {}))
 
 
 def fill_from_training(data: Decisions, training: Bools) -> Decisions:

@@ -53,7 +53,7 @@ def cohort_for(
     """A folder's cohort, by the rules of the first saved policy. Any other source is left as it is."""
     if not isinstance(source, str | os.PathLike) or not Path(source).expanduser().is_dir():
         return source
-    from ventbook.hospital.cohort import load_cohort
+    from ventbook import load_cohort
 
     named = [*_names(actions), *(name for policy in policies for name in _settings_of(policy))]
     profiles = [policy.site for policy in policies if getattr(policy, "site", None)]
