@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import subprocess
 import warnings
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ventbook.core.files import PathLike, plain, to_json, write_text
-from ventbook.core.versions import hardware, versions
+from ventbook.core.versions import versions
 
 ROOT = Path(__file__).resolve().parent.parent
 _Size = TypeVar("_Size")
@@ -19,6 +20,14 @@ _Size = TypeVar("_Size")
 def sized(full: _Size, snapshot: _Size) -> _Size:
     """A size of an experiment. In a snapshot, `tools/experiments.py` swaps in the smaller."""
     return full
+
+
+def hardware() -> str:
+    """The processor and its number of cores."""
+    name = platform.processor() or platform.machine()
+    with suppress(OSError, StopIteration), open("/proc/cpuinfo") as info:
+        name = next(line for line in info if "model name" in line).partition(":")[2].strip()
+    return f"{name}, {os.cpu_count()} cores"
 
 
 def commit() -> str | None:

@@ -1,4 +1,4 @@
-"""Time the actor-critic trainer beside 0.1.0's, the plain loop, d3rlpy and the machine's limit.
+"""Time the actor-critic trainer beside 0.1.0's, d3rlpy and the machine's limit.
 
     python tools/bench_shaping.py          # on the CPU; also times `ventbook shape` whole
     python tools/bench_shaping.py --gpu    # needs only numpy, pandas, pyarrow, scikit-learn and torch
@@ -28,7 +28,6 @@ from baseline import RELEASED, released_env
 from support.experiments import record
 from ventbook.data.features import Encoder
 from ventbook.data.table import decisions
-from ventbook.shaping.actor_critic import train_one
 from ventbook.shaping.population import Population
 from ventbook.shaping.runs import Experience, Settings
 from ventbook.shaping.sweep import grid, population_size
@@ -43,8 +42,7 @@ GPU_TARGET = "under 20 min on an H100; aim for 7"
 TRAINER = """
 import sys, time
 import numpy as np, torch
-from ventbook.shaping.actor_critic import Experience, Settings
-from ventbook.shaping.population import Population
+from ventbook.shaping.population import Experience, Population, Settings
 from ventbook.shaping import sweep, workers
 
 data, settings, populations = Experience(**np.load(sys.argv[1])), Settings(warm_up=0), {}
@@ -79,11 +77,6 @@ def rate(work: Callable[[int], object], steps: int) -> float:
         work(steps)
         timings.append(time.perf_counter() - start)
     return steps / min(timings)
-
-
-def plain_rate(data: Experience, name: str) -> float:
-    run = grid([name])[-1]
-    return rate(lambda steps: train_one(run, data, Settings(0, steps)), 100)
 
 
 def sweep_minutes(rates: dict[str, float]) -> float:
@@ -176,7 +169,7 @@ def on_cpu(data: Experience) -> list[Row]:
     for name, title, target in ("kl", "KL", "1.4 times"), ("ess", "ESS divergence", "2 times"):
         rates[name], before = map(statistics.median, zip(*timings[name], strict=True))
         ratios = sorted(now / then for now, then in timings[name])
-        others = f"0.1.0: {before:.0f}; plain loop: {plain_rate(data, name):.0f}"
+        others = f"0.1.0: {before:.0f}"
         others += f"; d3rlpy's discrete SAC: {peer:.0f}" * (name == "kl")
         operations, moved = step_cost(data, name)
         limits = flops / operations, traffic / moved

@@ -23,8 +23,9 @@ from ventbook.data.splits import folds
 from ventbook.data.table import decisions
 from ventbook.shaping.checkpoints import Checkpoints
 from ventbook.shaping.judging import _experience, run_sweep
-from ventbook.shaping.population import Population, State
+from ventbook.shaping.population import Population
 from ventbook.shaping.runs import PRESETS, Experience, Settings
+from ventbook.shaping.stack import State
 from ventbook.shaping.sweep import PAPER, _finished, grid
 from ventbook.simulation.simulator import Simulator, simulate
 

@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 import torch
 
-from ventbook.shaping.actor_critic import train_one
 from ventbook.shaping.runs import Experience, Run, Settings
 from ventbook.shaping.stack import Records, Stack, State, starting_state
 
@@ -116,22 +115,13 @@ def trial_error(
         )
         return stack.states()
 
-    errors = []
-    for each, start, found, right in zip(
-        runs, starts, ends(build, device), ends(Stack, "cpu"), strict=True
-    ):
-        with torch.enable_grad():
-            actor = train_one(each, folds[run.fold], brief)
-        for depth, linear in enumerate(list(actor)[::2]):
-            assert isinstance(linear, torch.nn.Linear)
-            weight = torch.vstack([linear.weight.T, linear.bias]).detach().numpy()
-            right[f"actor.{depth}.weight"] = weight[None]
-        errors += [
-            np.linalg.norm(found[name] - right[name])
-            / (np.linalg.norm(right[name] - start[name]) + 1e-9)
-            for name in start
-            if name.endswith(("weight", "target"))
-        ]
+    errors = [
+        np.linalg.norm(found[name] - right[name])
+        / (np.linalg.norm(right[name] - start[name]) + 1e-9)
+        for start, found, right in zip(starts, ends(build, device), ends(Stack, "cpu"), strict=True)
+        for name in start
+        if name.endswith(("weight", "target"))
+    ]
     return float(np.max(errors))
 
 
@@ -153,7 +143,7 @@ def trusted(
                 if (error := trial_error(build, device, run, folds, settings)) < _TOLERANCE:
                     found = build, device
                     break
-                fault = f"differ from the plain loop's by {error:.0%}"
+                fault = f"differ from the CPU's by {error:.0%}"
             except Exception as failure:  # a capture has many ways to fail
                 fault = f"failed ({type(failure).__name__}: {failure})"
             warnings.warn(

@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import nn
 
 from ..core.errors import InputError, check_choice, check_number
 from ..data.features import Matrix
@@ -126,19 +124,3 @@ def draw_batches(run: Run, data: Experience, settings: Settings, block: int) -> 
     rng = np.random.default_rng([run.seed, run.fold, run.repeat, block + 1])
     counts = len(data.x), len(data.starts)
     return np.stack([rng.integers(n, size=(BLOCK, settings.batch)) for n in counts], axis=1)
-
-# %% ../../nbs/source/shaping/runs.ipynb #dbbc3c56
-def _weights(data: Experience, settings: Settings) -> int:
-    """How many weights a run's actor and critics have."""
-    sizes = [data.x.shape[1], *settings.hidden, data.log_behavior.shape[1]]
-    return sum(inputs * outputs for inputs, outputs in pairwise(sizes)) * (1 + settings.critics)
-
-
-def _network(layers: Layers, member: int) -> nn.Sequential:
-    modules: list[nn.Module] = []
-    for layer in layers:
-        linear = nn.Linear(layer.shape[1] - 1, layer.shape[2])
-        linear.weight.data = torch.tensor(layer[member, :-1]).T.contiguous()
-        linear.bias.data = torch.tensor(layer[member, -1])
-        modules += [linear, nn.ReLU()]
-    return nn.Sequential(*modules[:-1])

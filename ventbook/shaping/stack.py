@@ -12,11 +12,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ventbook.estimators.linear import aligned
 from ventbook.shaping.divergences import kl
-from ventbook.shaping.products import Product, torch_product
 from ventbook.shaping.runs import BLOCK, Experience, Run, Settings, draw_batches, starting_weights
-from ventbook.shaping.update import Layer, Update, torch_update
+from ventbook.shaping.update import Layer, Update, product, torch_update
 
 # %% ../../nbs/source/shaping/stack.ipynb #60a66bc1
 class Records:
@@ -37,10 +35,8 @@ class Records:
         self.starts, self.longest = self.lengths.cumsum(0) - self.lengths, int(self.lengths.max())
 
     def joined(self, arrays: Sequence[NDArray[np.generic]]) -> Tensor:
-        """One tensor that starts on a cache line, in NumPy's memory, which asks for huge pages."""
-        shape = sum(map(len, arrays)), *arrays[0].shape[1:]
-        room = aligned(shape, arrays[0].dtype)
-        return torch.from_numpy(np.concatenate(arrays, out=room)).to(self.device)
+        """One tensor on the device, in memory that torch aligns, so that sums round alike."""
+        return torch.tensor(np.concatenate(arrays), device=self.device)
 
     def read(self, rows: Tensor) -> Sequence[Tensor]:
         """The state, the action as one-hot, the clinicians, the reward and whether it goes on."""
@@ -58,13 +54,13 @@ def _padded(records: Records, episodes: Tensor) -> tuple[Tensor, Tensor]:
 def _packed(records: Records, episodes: Tensor) -> tuple[Tensor, Tensor]:
     n, lengths = episodes.shape[1], records.lengths[episodes]
     ends = lengths.cumsum(1)
-    place = torch.arange(16 * math.ceil(int(ends.max()) / 16)).repeat(len(ends), 1)  # whole tiles
+    place = torch.arange(16 * math.ceil(int(ends.max()) / 16)).repeat(len(ends), 1)
     owner = torch.searchsorted(ends, place, right=True)
     shift = (records.starts[episodes] + lengths - ends).gather(1, owner.clamp(max=n - 1))
     return (place + shift) * (owner < n), owner
 
 
-def _forward(weights: Sequence[Tensor], x: Tensor, product: Product) -> list[Tensor]:
+def _forward(weights: Sequence[Tensor], x: Tensor) -> list[Tensor]:
     """The input of every layer, and then the output."""
     values = [x]
     for depth, weight in enumerate(weights, start=1):
@@ -110,11 +106,9 @@ class Stack:
         states: Sequence[State],
         done: int,
         update: Update = torch_update,
-        product: Product = torch_product,
     ) -> None:
         self.runs, self.records, self.settings, self.done = runs, records, settings, done
-        self.update, self.product = update, product
-        self.divergence, self.block = runs[0].divergence, -1
+        self.update, self.divergence, self.block = update, runs[0].divergence, -1
         self.fixed_shapes = records.device != "cpu"
         self.tensors = {name: records.joined([s[name] for s in states]) for name in states[0]}
         self.actor, self.critics = (
@@ -161,7 +155,7 @@ class Stack:
             logged, owner = (_padded if self.fixed_shapes else _packed)(records, episodes)
             seen.append(logged)
         columns = records.read(torch.cat(seen, 1))
-        *inputs, logits = _forward([layer.weight for layer in self.actor], columns[0], self.product)
+        *inputs, logits = _forward([layer.weight for layer in self.actor], columns[0])
         log_policy = logits.log_softmax(-1)
         policy = log_policy.exp()
 
@@ -207,10 +201,10 @@ class Stack:
             columns[0][:, None, : 2 * n].expand(-1, count, -1, -1).flatten(0, 1).chunk(2, 1)
         )
         shape = -1, count, *next_policy.shape[1:]
-        next_q = _forward(self.targets, following, self.product)[-1].view(shape).amin(1, True)
+        next_q = _forward(self.targets, following)[-1].view(shape).amin(1, True)
         next_value = (next_policy[:, None] * next_q).sum(-1, True)
         aim = reward.addcmul(goes_on, next_value, value=settings.gamma)
-        *inputs, q = _forward([layer.weight for layer in self.critics], x, self.product)
+        *inputs, q = _forward([layer.weight for layer in self.critics], x)
         q = q.view(shape)
         miss = (
             q - aim if settings.huber is None else (q - aim).clamp_(-settings.huber, settings.huber)
@@ -230,7 +224,7 @@ class Stack:
         for depth in reversed(range(len(layers))):
             layer, x, above = layers[depth], inputs[depth], delta
             if depth:  # pass the gradient down before these weights change; a ReLU at 0 blocks it
-                delta = self.product(above, layer.weight[:, :-1].mT)
+                delta = product(above, layer.weight[:, :-1].mT)
                 torch.ops.aten.threshold_backward.grad_input(delta, x, 0, grad_input=delta)
             self.update(layer, x, above, age, rate, self.settings.target_rate)
 

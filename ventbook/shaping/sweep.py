@@ -8,7 +8,7 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -18,8 +18,8 @@ from ..core.files import PathLike
 from ..core.progress import Progress, silent
 from .checkpoints import Checkpoints
 from .divergences import DIVERGENCES, Divergence
-from .population import State
-from .runs import Experience, Layers, Run, Settings, _weights
+from .runs import Experience, Layers, Run, Settings
+from .stack import State
 from .workers import Leg, Workers
 
 # %% ../../nbs/source/shaping/sweep.ipynb #da3355c5
@@ -56,12 +56,11 @@ class Trained:
     actor: Layers | None  # each layer is inputs by outputs, biases last; None if the run diverged
 
 # %% ../../nbs/source/shaping/sweep.ipynb #bf5a7566
-def population_size(data: Experience, settings: Settings, on_gpu: bool, threads: int = 1) -> int:
+def population_size(data: Experience, settings: Settings, on_gpu: bool) -> int:
     """The most runs that a worker trains at once."""
-    weights = _weights(data, settings)
-    if on_gpu:
-        return max(1, 100_000_000 // weights)
-    return max(1, min(6_000_000 // weights, 45) * min(threads, 4))
+    sizes = [data.x.shape[1], *settings.hidden, data.log_behavior.shape[1]]
+    weights = sum(inputs * outputs for inputs, outputs in pairwise(sizes)) * (1 + settings.critics)
+    return max(1, 100_000_000 // weights if on_gpu else min(6_000_000 // weights, 45))
 
 
 def _finished(state: State) -> State:
@@ -104,10 +103,8 @@ def train(
 ) -> list[Trained]:
     """Train every run. With a `checkpoints` folder, save after `every` steps, and resume."""
     pool = pool or Workers("auto")
-    width, stride = (
-        population_size(folds[0], settings, pool.on_gpu, pool.threads),
-        50_000 if pool.on_gpu else 2500,
-    )
+    width = population_size(folds[0], settings, pool.on_gpu)
+    stride = 50_000 if pool.on_gpu else 2500
     if every is not None:
         check_number("every", every, 1, whole=True)
     store = checkpoints

@@ -12,11 +12,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-import torch
-
 from ..core.errors import InputError
-from .population import Population, State, choose_device
+from .population import Population, choose_device
 from .runs import Experience, Run, Settings
+from .stack import State
 
 # %% ../../nbs/source/shaping/workers.ipynb #8ae9bb63
 @dataclass(frozen=True)
@@ -30,7 +29,11 @@ class Leg:
 
 
 def _travel(
-    leg: Leg, folds: Sequence[Experience], settings: Settings, device: str, threads: int
+    leg: Leg,
+    folds: Sequence[Experience],
+    settings: Settings,
+    device: str,
+    threads: int | None = None,
 ) -> list[State]:
     population = Population(leg.runs, folds, settings, leg.states, leg.start, device, threads)
     return population.advance(leg.stop - leg.start).states()
@@ -44,11 +47,6 @@ class Workers:
     def __init__(self, device: str) -> None:
         self.device, self.on_gpu = device, choose_device(device) != "cpu"
 
-    @property
-    def threads(self) -> int:
-        """How many threads every worker has, at least."""
-        return torch.get_num_threads()
-
     def share(self, folds: Sequence[Experience]) -> None:
         """Make the training sets available to every leg."""
         self.folds: Any = folds
@@ -56,7 +54,7 @@ class Workers:
     def submit(self, leg: Leg, settings: Settings) -> Any:
         """Start a leg. The future that is returned gives its states."""
         future: Future[list[State]] = Future()
-        future.set_result(_travel(leg, self.folds, settings, self.device, self.threads))
+        future.set_result(_travel(leg, self.folds, settings, self.device))
         return future
 
     def first(self, futures: list[Any]) -> Any:
@@ -66,10 +64,6 @@ class Workers:
 # %% ../../nbs/source/shaping/workers.ipynb #cd0c90a9
 _PATIENCE = 30  # seconds to wait for a scheduler, and then for its first worker
 _TURNS: dict[str, threading.Lock] = {}
-
-
-def _device_there(device: str) -> str:
-    return choose_device(device)
 
 
 def _held(folds: Sequence[Experience]) -> Sequence[Experience]:
@@ -95,15 +89,11 @@ class _Cluster(Workers):
     def __init__(self, client: Any, device: str) -> None:
         self.client, self.device = client, device
         self.sent: dict[Any, str] = {}
-        self.on_gpu = "cpu" not in client.run(_device_there, device).values()
+        self.on_gpu = "cpu" not in client.run(choose_device, device).values()
 
     @property
     def count(self) -> int:  # type: ignore[override]  # workers come and go
         return max(1, len(self.client.nthreads()))
-
-    @property
-    def threads(self) -> int:
-        return int(min(self.client.nthreads().values(), default=1))
 
     def _submit(self, *task: Any, **where: Any) -> Any:
         with warnings.catch_warnings():
