@@ -67,7 +67,6 @@ site: .venv/development $(QUARTO_SETUP)
 	QUARTO_PYTHON=$(BIN)/python $(QUARTO) render --quiet
 	$(BIN)/python tools/search_terms.py _book
 	$(BIN)/python tools/check_links.py _book
-	$(BIN)/python tools/check_reference.py _book
 
 # Lint reads the folders in which Quarto leaves temporary files, so under -j it must finish first.
 ifneq ($(filter test lint,$(MAKECMDGOALS)),)

@@ -1,39 +1,97 @@
-"""Write reference/: a page for each public name and command, and an index of them."""
+"""Write reference/: a page for each public name and command, and an index of them.
+
+quartodoc describes the names and Typer the commands. The examples come from a notebook, so that
+they are tested.
+"""
 
 import ast
 import inspect
 import json
+import logging
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import interface
-from interface import COMMANDS, Item
+import typer
+from griffe import GriffeLoader, Parser
+from quartodoc import MdRenderer, get_object
+from quartodoc.parsers import get_parser_defaults
+from typer.cli import get_docs_for_click
 
 import ventbook as vb
+from ventbook.cli.main import _app
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "nbs/guide/examples.ipynb"
+COMMANDS: dict[str, Any] = typer.main.get_command(_app).commands
 TITLES = {f"vb.{name}": name for name in vb.__all__} | {
     f"ventbook {name}": f"cli-{name}" for name in COMMANDS
 }
 SLOW_NOTE = re.compile(r"#\| slow\n#.*\n")  # which says what runs the cell instead
+SHARED = re.compile(r"As in `(\w+)`\.")
 FOLDED = "<details><summary>What it prints</summary>\n\n{}\n\n</details>"
+PLAIN = "---\nfrom: markdown-smart\n---"  # or --flag would get a dash, and "value" curled quotes
+LOADER = GriffeLoader(docstring_parser=Parser.numpy, docstring_options=get_parser_defaults("numpy"))
+RENDERER = MdRenderer(display_name="name", table_style="description-list")  # no table fits a phone
 Cell = dict[str, Any]
 
 
-def listed(items: Iterable[Item]) -> Iterator[str]:
-    """A definition list, which unlike a table fits a phone."""
-    for item in items:
-        about = ["[required]{.about}"] * item.required
-        if item.default is not None:
-            about.append(f"[default `{item.default}`{{.default}}]{{.about}}")
-        kind = f" [`{item.kind}`]{{.kind}}" if item.kind else ""
-        # A quoted value is code, or its quotes would be curled.
-        meaning = re.sub(r'`([^`]*)`|("[^"]*")', r"`\1\2`", item.meaning)
-        yield f"`{item.name}` {' '.join(about)}\n: {meaning}{kind}"
+@cache
+def described(thing: Any) -> Any:
+    """quartodoc's reading of a function or a class, from the module that defines it."""
+    return get_object(f"{thing.__module__}:{thing.__qualname__}", loader=LOADER)
+
+
+def entries(found: Any) -> dict[str, Any]:
+    sections = (s for s in found.docstring.parsed if s.kind.value.endswith("parameters"))
+    return {entry.name.lstrip("*"): entry for section in sections for entry in section.value}
+
+
+def python_parts(thing: Any, level: str = "##") -> Iterator[str]:
+    """All of a docstring but its opening, then its result's attributes or its methods."""
+    found = described(thing)
+    own = entries(found)
+    for entry in own.values():
+        while shared := SHARED.match(entry.description):
+            theirs = entries(described(getattr(vb, shared[1])))[entry.name]
+            entry.description = theirs.description + entry.description[shared.end() :]
+    for name, taken in inspect.signature(thing).parameters.items() if own else ():
+        if name != "self" and name not in own:
+            sys.exit(f"The docstring of {thing.__name__} needs an entry for {name}.")
+        if name in own and taken.default is not taken.empty and not callable(taken.default):
+            # Its value, and not the name of a constant.
+            own[name].default = found.parameters[name].default = repr(taken.default)
+    if own:
+        yield RENDERER.signature(found)
+    for section in found.docstring.parsed[1:]:
+        if section.kind.value == "functions":  # NumPy's "Methods"
+            for method in (getattr(thing, entry.name) for entry in section.value):
+                yield from (f"{level} {method.__name__}", opening(method))
+                yield from python_parts(method, level + "#")
+        elif section.kind.value == "returns":  # ours are prose, not lists of types
+            prose = re.search(r"Returns\n-+\n(.*?)(\n\n|$)", inspect.getdoc(thing), re.DOTALL)
+            yield from (f"{level} Returns", prose[1])
+        elif section.kind.value == "text":
+            yield section.value
+        else:
+            for entry in section.value if section.kind.value == "attributes" else ():
+                if inspect.isfunction(getattr(thing, entry.name, None)):
+                    entry.name, entry.annotation = f"{entry.name}()", None
+            yield f"{level} {section.kind.value.capitalize()}"
+            yield RENDERER.render(section)
+    result = getattr(thing, "__annotations__", {}).get("return")
+    if getattr(result, "__module__", "").startswith("ventbook."):
+        yield from (f"{level} Returns", f"`{result.__name__}`: {opening(result)}")
+        yield from python_parts(result, level + "#")
+
+
+def opening(thing: Any) -> str:
+    """A docstring, up to its first heading."""
+    return re.split(r"\n.+\n-{3,}\n", inspect.getdoc(thing))[0].strip()
 
 
 def example(cells: list[Cell]) -> Iterator[str]:
@@ -52,77 +110,37 @@ def example(cells: list[Cell]) -> Iterator[str]:
             yield FOLDED.format(block) if printed.count("\n") > 4 else block
 
 
-def returns(function: Any) -> Iterator[str]:
-    yield "## Returns"
-    result = inspect.signature(function).return_annotation
-    if said := interface.sections(function).get("Returns"):
-        yield said
-    else:
-        yield f"`{result.__name__}`: {interface.sections(result)['']}"
-        yield from listed(interface.attributes(result))
-
-
-def python_parts(title: str, thing: Any) -> Iterator[str]:
-    if thing is vb.InputError:
-        return
-    yield from ("## Parameters", f"```python\n{interface.call(title, thing)}\n```")
-    yield from listed(interface.parameters(thing))
-    if not inspect.isclass(thing):
-        yield from returns(thing)
-    for name in interface.sections(thing).get("Methods", "").split():
-        method = getattr(thing, name)
-        yield f"## `{interface.call(name, method)}` {{#{name} .method}}"
-        yield interface.sections(method)[""]
-        yield from listed(interface.parameters(method))
-        yield from (part.replace("## ", "### ") for part in returns(method))
-
-
-def command_parts(title: str, command: Any) -> Iterator[str]:
-    options = sorted(interface.options(command), key=lambda item: item.name.startswith("-"))
-    needed = [
-        item.name if item.required else f"[{item.name}]"
-        for item in options
-        if item.required or not item.name.startswith("-")
-    ]
-    yield from ("## Options", f"```sh\n{' '.join([title, *needed])} [OPTIONS]\n```")
-    yield from listed(options)
-    yield from ("## Output", command.help.rpartition("\n\n")[2])
-
-
 def subject(title: str) -> Any:
     """The function or class behind a page."""
     name = title.replace(".", " ").split()[1]
-    return getattr(vb, name) if title.startswith("vb.") else inspect.unwrap(COMMANDS[name].callback)
+    return getattr(vb, name) if title.startswith("vb.") else COMMANDS[name].callback
 
 
 def page(title: str, cells: list[Cell]) -> Iterator[str]:
-    thing = subject(title)
-    about = interface.sections(thing)[""]
-    yield f"# {title} {{.unnumbered}}"
-    # The last paragraph of a command's help is about its output.
-    yield about if title.startswith("vb.") else about.rpartition("\n\n")[0]
+    yield from (PLAIN, f"# {title} {{.unnumbered}}", opening(subject(title)))
     yield cells[0]["source"].partition("\n")[2].strip()
     yield from example(cells[1:])
     if title.startswith("vb."):
-        yield from python_parts(title, thing)
+        yield "## Usage" if subject(title) is not vb.InputError else ""
+        yield from python_parts(subject(title))
     else:
-        yield from command_parts(title, COMMANDS[title.split()[1]])
-    yield "* * *"
-    yield f"The source is the notebook `{interface.source_notebook(thing)}`."
+        command = COMMANDS[title.split()[1]]
+        docs = get_docs_for_click(obj=command, ctx=typer.Context(command), call_prefix="ventbook")
+        yield re.sub(r"(?m)^\*\*(\w+)\*\*:$", r"## \1", docs[docs.index("**Usage**") :])
 
 
-def index(opening: str, titles: list[str]) -> Iterator[str]:
-    yield opening.replace("\n", " {.unnumbered}\n", 1)
+def index(first: str, titles: list[str]) -> Iterator[str]:
+    yield first.replace("\n", " {.unnumbered}\n", 1)
     for heading, prefix in (("In Python", "vb."), ("Commands", "ventbook ")):
         yield f"## {heading}"
         for title in (title for title in titles if title.startswith(prefix)):
-            anchor = title.replace("vb.", "ventbook.").replace(" ", "-")  # redirects lead to these
-            summary = interface.sections(subject(title))[""].partition("\n\n")[0]
-            yield f"[`{title}`]({TITLES[title]}.qmd){{#{anchor}}}\n: {summary}"
+            summary = opening(subject(title)).partition("\n\n")[0]
+            yield f"[`{title}`]({TITLES[title]}.qmd)\n: {summary}"
 
 
 def main() -> None:
-    opening, *cells = json.loads(EXAMPLES.read_text(encoding="utf-8"))["cells"]
+    logging.getLogger("griffe").setLevel(logging.ERROR)  # it asks for the types of **keywords
+    first, *cells = json.loads(EXAMPLES.read_text(encoding="utf-8"))["cells"]
     examples: dict[str, list[Cell]] = {}
     for cell in cells:
         source = cell["source"] = "".join(cell["source"])
@@ -131,9 +149,9 @@ def main() -> None:
         if examples and not source.startswith("#| hide"):
             [*examples.values()][-1].append(cell)
     if odd := set(examples) ^ set(TITLES):
-        raise SystemExit(f"{EXAMPLES.name} and the public interface differ in {sorted(odd)}.")
+        sys.exit(f"{EXAMPLES.name} and the public interface differ in {sorted(odd)}.")
     pages = {TITLES[title]: page(title, own) for title, own in examples.items()}
-    pages["index"] = index("".join(opening["source"]), list(examples))
+    pages["index"] = index("".join(first["source"]), list(examples))
     shutil.rmtree(ROOT / "reference", ignore_errors=True)
     (ROOT / "reference").mkdir()
     for name, parts in pages.items():
