@@ -6,16 +6,18 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import torch
 
+from ventbook import kernel_value
+from ventbook.kernel import reward
 from ventbook.kernel.domains import draw
 from ventbook.kernel.metric import local_metric
-from ventbook.kernel.network import CrossFit, forward
-from ventbook.kernel.reward import action_hessians, fit_reward
+from ventbook.kernel.network import forward
 from ventbook.kernel.table import prepare
-from ventbook.kernel.value import kernel_value
 
 ROWS, MILLION, LOOPED = 40_000, 1_000_000, 500
 
@@ -28,31 +30,35 @@ def evaluation(dimensions: int) -> list[float]:
     return [time.perf_counter() - start]
 
 
-def problem(dimensions: int) -> tuple[list[torch.Tensor], np.ndarray]:
+def problem(dimensions: int) -> tuple[Any, np.ndarray]:
     """A fitted pair of networks, and a million inputs."""
     logs = prepare(draw("absolute error", 2000, dimensions=dimensions))
     inputs = np.random.default_rng(0).uniform(-1, 1, (MILLION, 2 * dimensions))
-    return fit_reward(logs, steps=200).networks.layers, inputs
+    return reward.fit_reward(logs, steps=200).networks, inputs
 
 
 def metric(dimensions: int) -> list[float]:
     """Seconds and peak GB for Hessians and metrics."""
-    layers, inputs = problem(dimensions)
+    (networks, inputs), folds = problem(dimensions), np.arange(MILLION) % 2
     start = time.perf_counter()
-    local_metric(action_hessians(CrossFit(layers, np.arange(MILLION) % 2), inputs, dimensions))
+    if hasattr(reward, "action_hessians"):  # 0.1.0
+        hessians = reward.action_hessians(replace(networks, folds=folds), inputs, dimensions)
+    else:
+        hessians = replace(networks, folds=folds[None]).predict("hessians", inputs).astype(float)
+    local_metric(hessians)
     seconds = time.perf_counter() - start
     return [seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9]
 
 
 def yardsticks(dimensions: int) -> list[float]:
     """Seconds for a loop over the rows, and for the work that no method can skip."""
-    layers, inputs = problem(dimensions)
-    first = [layer[0] for layer in layers]
+    networks, inputs = problem(dimensions)
+    first = networks.fitted(0).layers_
     start = time.perf_counter()
     for row in torch.from_numpy(inputs[:LOOPED]).float():
         state, action = row.split(dimensions)
         hessian = torch.autograd.functional.hessian(
-            lambda a, s=state: forward(first, torch.cat([s, a]))[-1][0, 0], action
+            lambda a, s=state: forward(first, torch.cat([s, a]))[0, 0], action
         )
         np.linalg.eigh(np.asarray(hessian))
     loop = (time.perf_counter() - start) * MILLION / LOOPED

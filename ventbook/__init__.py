@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ventbook.core.errors import InputError as InputError
-    from ventbook.kernel.value import kernel_value as kernel_value
     from ventbook.shaping.policy import load_policy as load_policy
     from ventbook.simulation.simulator import Simulator as Simulator
     from ventbook.simulation.simulator import simulate as simulate
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from ventbook.verdict.compare import compare as compare
     from ventbook.verdict.modify import Modify as Modify
     from ventbook.workflows.cohort import load_cohort as load_cohort
+    from ventbook.workflows.kernel import kernel_value as kernel_value
 
 # %% ../nbs/source/init.ipynb #6a6d517c
 _HOMES = {
@@ -34,7 +34,7 @@ _HOMES = {
     "compare_behavior": "study.behavior",
     "InputError": "core.errors",
     "Simulator": "simulation.simulator",
-    "kernel_value": "kernel.value",
+    "kernel_value": "workflows.kernel",
     "load_cohort": "workflows.cohort",
     "load_policy": "shaping.policy",
     "shape": "study.shape",

@@ -49,8 +49,8 @@ def kernel(
     unreliable.
     """
     check_page(out, figures, figure_format, table)
-    from ventbook.kernel.value import kernel_value
     from ventbook.report.kernel import kernel_report
+    from ventbook.workflows.kernel import kernel_value
 
     options = table_options(col, features, drop)
     with progress_bars() as progress:

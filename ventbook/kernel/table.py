@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import InputError, listed
+from ..core.issues import Issue, warning
 from ..data.cells import numbers
 from ..data.features import Encoder
 from ..data.leaks import leaks
@@ -32,7 +33,7 @@ class Logs:
     features: list[str] = field(default_factory=list)
     # For each action that never varies, the share of rows in which the target departs from it.
     constants: dict[str, float] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)  # on awkward or suspicious columns
+    issues: list[Issue] = field(default_factory=list)  # of awkward or suspicious columns
 
     @property
     def reward_scale(self) -> float:
@@ -153,6 +154,6 @@ def prepare(
         patients=pd.factorize(data.patient[np.argsort(data.rows)])[0],
         scales=dict(zip(names[varies].tolist(), scale.tolist(), strict=True)),
         features=encoder.features,
-        notes=[*data.notes, *encoder.notes, *leaks(data)],
+        issues=[warning("note", text=n) for n in (*data.notes, *encoder.notes, *leaks(data))],
         constants=dict(zip(names[~varies].tolist(), departs[~varies].tolist(), strict=True)),
     )
