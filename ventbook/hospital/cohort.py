@@ -18,7 +18,7 @@ from ..core.progress import Progress, silent
 from ..data.reader import Source
 from ..data.roles import HOSPITAL_DEATH, TRANSFERRED
 from ..data.table import FEATURES
-from ..data.treatment import VENTILATOR
+from ..data.treatment import VENTILATOR, edges_rule
 from .actions import count_windows, find_actions
 from .database import open_hospital
 from .items import load_items
@@ -122,24 +122,19 @@ def _account(
     hospital: Hospital, table: pd.DataFrame, left: Mapping[str, int], action: str
 ) -> dict[str, Any]:
     rules, stays, built_in = hospital.rules, pd.Series(left), load_items()
-    edges = (
-        [rules.bin_edges]
-        if action == "pressure"
-        else [getattr(rules, f"{n}_edges") for n in VENTILATOR]
-    )
+    settings = ["driving_pressure"] if action == "pressure" else VENTILATOR
+    by_day = f"death by day {rules.mortality_days}"
     excluded = stays.shift(fill_value=stays.iloc[0]) - stays
     return {
         "format": 1,
         "source": hospital.layout.name,
         "action": action,
-        "outcome": HOSPITAL_DEATH
-        if hospital.in_hospital
-        else f"death by day {rules.mortality_days}",
+        "outcome": HOSPITAL_DEATH if hospital.in_hospital else by_day,
         "episodes": table["episode"].nunique(),
         "patients": table["patient"].nunique(),
         "decisions": len(table),
         "deaths": (table["reward"] < 0).sum(),
-        "n_actions": math.prod(len(each) + 1 for each in edges),
+        "n_actions": math.prod(len(getattr(rules, edges_rule(name))) + 1 for name in settings),
         "flow": pd.DataFrame({"rule": list(left), "stays": stays, "excluded": excluded}),
         "windows": count_windows(hospital, action),
         "rows": {hospital.file_name(t): hospital.rows[t] for t in hospital.files},

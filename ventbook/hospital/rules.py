@@ -30,10 +30,6 @@ _CHOICES: dict[str, tuple[object, ...]] = {
     "outcome": ("auto", "days", "hospital"),
     "unreadable": ("stop", "drop"),
 }
-_LISTS = (
-    *("volume_modes", "other_modes", "ignored_modes", "masks", "skip_tables"),
-    *("ventilating_masks", "tubes", "trip_places"),
-)
 _EDGES = ("bin_edges", *(f"{name}_edges" for name in VENTILATOR))
 
 
@@ -109,7 +105,7 @@ class Rules:
         check_number("mortality_days", self.mortality_days, 0, 365, whole=True)
         for name, choices in _CHOICES.items():
             check_choice(name, getattr(self, name), choices)
-        for name in (*_LISTS, *_EDGES):
+        for name in (f.name for f in fields(self) if isinstance(f.default, tuple)):
             if not isinstance(getattr(self, name), list | tuple):
                 raise InputError(f"{name} must be a list, not {getattr(self, name)!r}.")
         self._check_edges()
@@ -154,7 +150,7 @@ class Rules:
 # %% ../../nbs/source/hospital/rules.ipynb #100f7764
 def _from_text(name: str, text: str, default: object) -> object:
     parts = tuple(part.strip() for part in text.split(",") if part.strip())
-    if name in _LISTS:
+    if isinstance(default, tuple) and name not in _EDGES:
         return parts
     if isinstance(default, bool):
         return {"true": True, "false": False}.get(text.lower(), text)
