@@ -17,12 +17,12 @@ ROOT = Path(__file__).resolve().parent.parent
 CHAPTERS = sorted(ROOT.glob("nbs/[0-9]*.ipynb"))
 LAYERS = [
     "cli",
-    "study workflows",
+    "workflows",
     "report",
-    "shaping",
-    "verdict kernel",
-    "estimators ess behavior qlearning",
-    "learners",
+    "shaping kernel qlearning",
+    "verdict",
+    "policies estimators ess",
+    "behavior learners",
     "simulation hospital",
     "data",
     "core",

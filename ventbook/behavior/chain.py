@@ -5,7 +5,7 @@ __all__ = []
 
 # %% ../../nbs/source/behavior/chain.ipynb #50d1f59a
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -54,6 +54,14 @@ class Factors:
         previous = before[k][:, None] == np.arange(self.shape[k])
         parts: list[Any] = [x[:, :start], self.given(chosen, before), previous, x[:, end:width]]
         return np.hstack(parts, dtype=np.float32)
+
+    def names(self, encoder: Encoder, k: int) -> Encoder:
+        """An encoder whose names fit the matrix of setting k."""
+        given = len(encoder.settings) + sum(3 + int(size) for size in self.shape[:k])
+        levels = encoder.levels | {"earlier settings": list(map(str, range(given)))}
+        history = [(kind, max(of, -1), mean, sd) for kind, of, mean, sd in encoder.history]
+        count = int(self.shape[k])
+        return replace(encoder, levels=levels, n_previous=count, settings={}, history=history)
 
 # %% ../../nbs/source/behavior/chain.ipynb #2ce68bee
 _BLOCK = 8192

@@ -5,13 +5,18 @@ __all__ = []
 
 # %% ../../nbs/source/behavior/doses.ipynb #6048f993
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, ndtr
+from sklearn.base import BaseEstimator
 
-from ventbook.data.features import Matrix
+from ventbook.data.actions import Doses
+from ventbook.data.features import Column, Matrix
 from ventbook.data.table import Bools, Decisions, Floats, Ints
-from ventbook.estimators.linear import evidence_penalties, ridge
+from ventbook.learners.crossfit import CrossFit
+from ventbook.learners.linear import evidence_penalties, ridge
+from ventbook.learners.named import Named
 
 # %% ../../nbs/source/behavior/doses.ipynb #f13c46e5
 _MOST_ROWS, _MOST_BENT = 100_000, 40
@@ -23,32 +28,41 @@ def _sample(among: Bools) -> Bools:
     )
 
 
-def _cross_fitted(x: Matrix, y: Floats, fold: Ints, among: Bools) -> Floats:
-    """A sparse ridge regression on some rows, plus boosted trees on its errors if those help."""
-    from xgboost import XGBRegressor
+class _RidgeAndTrees(BaseEstimator):  # type: ignore[misc]
+    """Ridge on the first columns, one for each penalty, and boosted trees of its errors on the rest."""
 
+    def __init__(self, penalty: Floats) -> None:
+        self.penalty = penalty
+
+    def fit(self, x: Floats, y: Floats) -> Self:
+        from xgboost import XGBRegressor
+
+        design, rest = np.hsplit(x, [len(self.penalty)])
+        self.slopes_ = ridge(design.T @ design, self.penalty)(y @ design)
+        self.trees_ = XGBRegressor(
+            n_estimators=60, max_depth=4, learning_rate=0.15, min_child_weight=30, max_bin=64
+        ).fit(rest, y - design @ self.slopes_)
+        return self
+
+    def predict(self, x: Floats) -> Floats:
+        """The line, and what the trees add, as two columns."""
+        design, rest = np.hsplit(x, [len(self.penalty)])
+        return np.column_stack([design @ self.slopes_, self.trees_.predict(rest)])
+
+
+def _regressed(x: Matrix, y: Floats, folds: Ints, among: Bools) -> Floats:
+    """A sparse ridge regression on some rows, plus boosted trees on its errors if those help."""
     sample = _sample(among)
     bends = np.abs(x - np.median(x[sample], axis=0))
     bends -= bends.mean(axis=0)
     ties = np.abs((y - y.mean()) @ bends) / (bends.std(axis=0) + 1e-6)
     design = np.c_[np.ones(len(y)), x - x.mean(axis=0), bends[:, np.argsort(-ties)[:_MOST_BENT]]]
-    parts = [
-        (design[sample & (fold == k)], y[sample & (fold == k)] - y.mean())
-        for k in range(fold.max() + 1)
-    ]
-    grams, moments = [d.T @ d for d, _ in parts], [t @ d for d, t in parts]
-    gram, moment = np.sum(grams, axis=0), np.sum(moments, axis=0)
+    gram, moment = design[sample].T @ design[sample], (y - y.mean())[sample] @ design[sample]
     noise = (y - design @ ridge(gram, 1.0)(moment))[sample].std() + 1e-3 * y.std() + 1e-12
     penalty = evidence_penalties(gram, moment / noise, np.arange(len(gram)), doubt=5)
-    line, extra = np.zeros((2, len(y)))
-    for k in range(len(parts)):
-        held = fold == k
-        guess = y.mean() + design @ ridge(gram - grams[k], penalty)(moment - moments[k])
-        trees = XGBRegressor(
-            n_estimators=60, max_depth=4, learning_rate=0.15, min_child_weight=30, max_bin=64
-        )
-        trees.fit(x[sample & ~held], (y - guess)[sample & ~held])
-        line[held], extra[held] = guess[held], trees.predict(x[held])
+    rows = np.c_[design, x], y - y.mean(), folds
+    line, extra = CrossFit(_RidgeAndTrees(penalty), *rows, lambda t: t & sample).predict().T
+    line = line + y.mean()
     gain, size = (extra * among) @ (y - line), (extra * among) @ extra + 1e-12
     return np.asarray(line + (gain > 4 * noise * size**0.5) * min(gain / size, 1.2) * extra)
 
@@ -57,21 +71,25 @@ def _cross_fitted(x: Matrix, y: Floats, fold: Ints, among: Bools) -> Floats:
 class Dosing:
     """Each decision's usual dose and its spread, from models that never saw its patient."""
 
+    doses: Doses
     usual: Floats
     spread: Floats
     off: Bools  # where the treatment was withheld, if it often is. The models describe the others
 
+    def probability_above(self, dose: float) -> Floats:
+        """Each decision's chance of a higher dose than this, by the bell curve."""
+        return np.asarray(ndtr((self.usual - dose) / self.spread))
 
-def _tamed(data: Decisions) -> Floats:
+
+def _tamed(doses: Doses) -> Floats:
     """The doses with the wildest pulled in. One entry of 9999 would make every shift look tiny."""
-    assert data.dose is not None and data.knots is not None
-    room = np.ptp(data.knots) / 2
-    return np.asarray(data.dose.clip(data.knots[0] - room, data.knots[-1] + room))
+    room = np.ptp(doses.knots) / 2
+    return np.asarray(doses.dose.clip(doses.knots[0] - room, doses.knots[-1] + room))
 
 
-def model_doses(data: Decisions, x: Matrix, splits: Ints) -> Dosing:
-    tame = _tamed(data)
-    fold, center, unit = splits[0, data.episode], tame.mean(), tame.std()
+def model_doses(data: Decisions, doses: Doses, x: Matrix, splits: Ints) -> Dosing:
+    tame = _tamed(doses)
+    fold, center, unit = splits[:1, data.episode], tame.mean(), tame.std()
     dose = (tame - center) / unit
     # Where a dose is often just left as it was, the bell curve describes only those set afresh.
     moves, counts = np.unique((dose - np.roll(dose, 1))[data.step > 0].round(6), return_counts=True)
@@ -80,12 +98,12 @@ def model_doses(data: Decisions, x: Matrix, splits: Ints) -> Dosing:
     off = (tame == tame.min()) & (counts[0] > max(3 * counts[1:].max(), 0.02 * len(dose)))
     afresh = ~off & ~(sticky & (data.step > 0) & (dose == np.roll(dose, 1)))
     afresh |= afresh.sum() < 10
-    usual = _cross_fitted(x, dose, fold, afresh)
+    usual = _regressed(x, dose, fold, afresh)
     miss = np.abs(dose - usual)
-    spread = _cross_fitted(np.c_[x, usual].astype(np.float32), miss, fold, afresh)
+    spread = _regressed(np.c_[x, usual].astype(np.float32), miss, fold, afresh)
     spread = spread.clip(0.3 * miss[afresh].mean() + 1e-6)
     spread *= np.sqrt(np.mean((miss / spread)[afresh] ** 2))
-    return Dosing(center + unit * usual, unit * (spread + 1e-6), off)
+    return Dosing(doses, center + unit * usual, unit * (spread + 1e-6), off)
 
 # %% ../../nbs/source/behavior/doses.ipynb #75f20022
 _SHARES = np.array([0.002, 0.01, 0.04, 0.12, 0.25, 0.4, 0.6, 0.75, 0.88, 0.96, 0.99, 0.998])
@@ -96,8 +114,7 @@ def _evidence(
     data: Decisions, dosing: Dosing, dose: Floats, shift: Floats
 ) -> tuple[Floats, list[Floats]]:
     """The bell curve's log odds that a dose is a shifted one, and families of corrections."""
-    assert data.dose is not None
-    logged, later, before = _tamed(data), data.step > 0, np.roll(data.dose, 1)
+    logged, later, before = _tamed(dosing.doses), data.step > 0, np.roll(dosing.doses.dose, 1)
 
     def rises(center: Floats | float, unit: Floats | float) -> Floats:
         """Ramps of the dose, each less its value had the dose not been shifted."""
@@ -150,6 +167,20 @@ def _logistic(
     return start, gram
 
 
+class _OffsetLogistic(BaseEstimator):  # type: ignore[misc]
+    """A logistic regression whose first column is added to the log odds as it stands."""
+
+    def __init__(self, penalty: Floats, start: Floats) -> None:
+        self.penalty, self.start = penalty, start
+
+    def fit(self, x: Floats, y: Floats) -> Self:
+        self.slopes_ = _logistic(x[:, 1:], x[:, 0], y, self.penalty, self.start)[0]
+        return self
+
+    def decision_function(self, x: Floats) -> Floats:
+        return np.asarray(x[:, 0] + x[:, 1:] @ self.slopes_)
+
+
 def shifted_odds(
     data: Decisions, dosing: Dosing, splits: Ints, shifted: Floats, shift: Floats
 ) -> Floats:
@@ -157,24 +188,34 @@ def shifted_odds(
 
     `shift` is how far each decision's usual dose would be moved. Where it is 0, the ratio is 1.
     """
-    assert data.dose is not None
     (bell, families), (other, theirs) = (
-        _evidence(data, dosing, d, shift) for d in (data.dose, shifted)
+        _evidence(data, dosing, d, shift) for d in (dosing.doses.dose, shifted)
     )
     group = np.concatenate([np.full(family.shape[1], k) for k, family in enumerate(families)])
-    ours, rows = np.hstack(families), _sample(shift != 0)
-    design, offset = (
-        np.vstack([ours[rows], np.hstack(theirs)[rows]]),
-        np.r_[bell[rows], other[rows]],
-    )
-    label, fold = np.repeat([0.0, 1.0], rows.sum()), splits[0, data.episode]
-
+    x = np.block([[bell[:, None], *families], [other[:, None], *theirs]])
+    label, rows = np.repeat([0.0, 1.0], len(data)), np.tile(_sample(shift != 0), 2)
     penalty = np.ones(len(group))
-    found, gram = _logistic(design, offset, label, penalty, 0 * penalty)
+    found, gram = _logistic(x[rows, 1:], x[rows, 0], label[rows], penalty, 0 * penalty)
     penalty = evidence_penalties(gram, (gram + np.diag(penalty)) @ found, group, rounds=30)
-    log_odds = np.zeros(len(data))
-    for k in np.unique(fold):
-        train, held = np.tile(fold[rows] != k, 2), (fold == k) & (shift != 0)
-        own = _logistic(design[train], offset[train], label[train], penalty, found)[0]
-        log_odds[held] = bell[held] + ours[held] @ own
+    folds = np.tile(splits[:1, data.episode], 2)
+    fit = CrossFit(_OffsetLogistic(penalty, found), x, label, folds, lambda train: train & rows)
+    log_odds = fit.predict("decision_function")[: len(data)] * (shift != 0)
     return np.asarray(np.exp(log_odds.clip(-_SUREST, _SUREST)))
+
+
+def classified_odds(
+    model: Any,
+    columns: list[Column],
+    x: Matrix,
+    folds: Ints,
+    doses: Doses,
+    shifted: Floats,
+    seed: int,
+) -> Floats:
+    """The same ratio, from a user's classifier of the history and the dose."""
+    dose = Column(doses.name, doses.dose.mean(), doses.dose.std())
+    both = np.c_[np.vstack([x, x]), (np.r_[doses.dose, shifted] - dose.zero) / dose.scale]
+    learner, label = Named(model, [*columns, dose], seed), np.repeat([0, 1], len(x))
+    p = CrossFit(learner, both, label, np.tile(folds, 2)).predict("probability")[: len(x)]
+    p = p.clip(expit(-_SUREST), expit(_SUREST))
+    return np.asarray(p / (1 - p))

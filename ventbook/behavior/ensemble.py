@@ -9,12 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from .classifiers import CLASSIFIERS, BehaviorModel, classifier_name
-from .members import Blend, Members, Memory
-from .stacking import best_blend
+from .classifiers import BehaviorModel
 from ..core.progress import Progress, silent, tracked
 from ..data.features import Encoder, Matrix
 from ..data.table import Decisions, Floats, Ints
+from ..learners.choice import CLASSIFIERS
+from ..learners.classifiers import classifier_name
+from ..learners.crossfit import CrossFit
+from ..learners.members import Blend, Members, Memory
+from ..learners.stacking import best_blend
 
 # %% ../../nbs/source/behavior/ensemble.ipynb #825ced1b
 _TRIAL_ROWS, _MOST_ROWS = 1500, 40_000  # held-out decisions: enough to judge by, and plenty
@@ -40,6 +43,19 @@ def _useful(held_out: dict[str, Floats], action: Ints, lenient: bool) -> list[st
         if (without := loss([n for n in names if n != name])) < lowest + worth:
             names, lowest = [n for n in names if n != name], without
     return names
+
+
+def _after_trial(fits: dict[str, CrossFit], lenient: bool) -> dict[str, CrossFit]:
+    """The members that prove useful on the first folds. The others are fitted no further."""
+    first = next(iter(fits.values()))
+    folds, action = first.folds[0], np.asarray(first.y)
+    tried = np.searchsorted(np.bincount(folds).cumsum(), _TRIAL_ROWS) + 1
+    rows = [np.flatnonzero(folds == fold) for fold in np.unique(folds)[:tried]]
+    order, held_out = np.argsort(np.concatenate(rows)), {}
+    for name, fit in fits.items():
+        parts = [fit.fitted(k).predict_log_proba(fit.x[own]) for k, own in enumerate(rows)]
+        held_out[name] = np.concatenate(parts)[order].astype(float)
+    return {name: fits[name] for name in _useful(held_out, action[folds < tried], lenient)}
 
 
 @dataclass(frozen=True)
@@ -73,38 +89,32 @@ def model_clinicians(
     blended = isinstance(model, str) and model == "auto"
     name = "ensemble" if blended else classifier_name(model)
     kinds = {kind: kind for kind in ("stepwise", *CLASSIFIERS)} if blended else {name: model}
-    kinds = {
-        k: kinds[k]
-        for k in kinds
-        if not like or like.weights.get(k, 0) >= 0.2 * max(like.weights.values())
-    }
+    if like:
+        kinds = {
+            k: kinds[k] for k in kinds if like.weights.get(k, 0) >= 0.2 * max(like.weights.values())
+        }
     members, count = Members(data, encoder, x, seed, quick=bool(like)), int(splits.max()) + 1
-    log_p = {kind: np.zeros((len(splits), len(data), data.n_actions), np.float32) for kind in kinds}
-    fitted, on_trial = [], blended and not like
-    for r, k in tracked(list(np.ndindex(len(splits), count)), "Modelling the clinicians", progress):
-        held, done = (splits[r] == k)[data.episode], (splits[r] <= k)[data.episode]
-        trained = members.fit({kind: kinds[kind] for kind in log_p}, splits[r] != k)
-        for kind, member in trained.items():
-            log_p[kind][r, held] = member.log_p(x[held])
-        fitted += [trained] * (r == 0)
-        if on_trial and (done.sum() >= _TRIAL_ROWS or done.all()):
-            tested = {kind: found[r, done].astype(float) for kind, found in log_p.items()}
-            log_p = {
-                kind: log_p[kind] for kind in _useful(tested, data.action[done], len(splits) > 2)
-            }
-            on_trial = False
-    if everyone:
-        fitted.append(members.fit({kind: kinds[kind] for kind in log_p}, splits[0] >= 0))
+    rows = x, data.action, splits[:, data.episode], members.training, data.patient[data.episode]
+    fits = {kind: CrossFit(members.learner(kind, kinds[kind]), *rows) for kind in kinds}
+    progress(stage := "Modelling the clinicians", 0, len(splits) * count)
+    fits = _after_trial(fits, lenient=len(splits) > 2) if blended and not like else fits
+    for split, fold in tracked(list(np.ndindex(len(splits), count)), stage, progress):
+        for fit in fits.values():
+            fit.fitted(fold, split)
 
-    means, stride = [found.mean(axis=0) for found in log_p.values()], 1 + len(data) // _MOST_ROWS
+    means = [fit.predict("predict_log_proba") for fit in fits.values()]
+    stride = 1 + len(data) // _MOST_ROWS
     sample = np.array([mean[::stride].T for mean in means], float)
     weights, doubt, _ = best_blend(sample, data.action[::stride]) if blended else (np.ones(1), 0, 0)
-    blends = [Blend([each[k] for k in log_p], weights, members.floor, doubt) for each in fitted]
+    blends = [
+        Blend([fit.fitted(fold).member_ for fit in fits.values()], weights, members.floor, doubt)
+        for fold in range(count + everyone)
+    ]
     base = BehaviorModel(name, encoder, None, members.seen, data.n_actions, members.floor)
     return Clinicians(
         name,
         blends[0].mixed(means),
-        dict(zip(log_p, weights.tolist(), strict=True)),
+        dict(zip(fits, weights.tolist(), strict=True)),
         like.memory if like else members.memory(),
         [replace(base, classifier=replace(blend, seen=members.seen)) for blend in blends],
     )

@@ -38,10 +38,7 @@ from ventbook.cli.roles import (
     Discount,
     Outcome,
     Randomized,
-    action_of,
-    amount_of,
     names_in,
-    source_for,
 )
 
 # %% ../../nbs/source/cli/audit.ipynb #bf140caf
@@ -51,7 +48,11 @@ def audit(
         typer.Argument(help="A decision table; or, with --policy or a rule, a hospital folder."),
     ],
     policy: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A policy saved by shape or study.")
+        str | None,
+        typer.Option(
+            metavar="SOURCE",
+            help='The folder of a policy saved by shape or study, a column, "always A", or a rule such as "cap 3".',
+        ),
     ] = None,
     gamma: Discount = None,
     return_range: ReturnRange = None,
@@ -127,60 +128,39 @@ def audit(
     Prints how the table was understood, then the verdict and its reasons. For a saved policy, it
     first says how this site differs from the training one. The exit status is 0 whatever the verdict.
     """
-    from dataclasses import asdict, replace
-
-    from ventbook.data.roles import lightened
-    from ventbook.shaping.policy import load_policy
-    from ventbook.study.sources import load_source, source_warnings
-    from ventbook.verdict import audit as verdict
-    from ventbook.verdict.modify import Modify
-    from ventbook.verdict.preview import preview
-    from ventbook.verdict.proposal import only_one, propose
+    from ventbook.policies.modify import Modify
+    from ventbook.workflows.audit import audit as run
+    from ventbook.workflows.spelling import action_of, amount_of, only_one, read_spelling
 
     check_page(out, figures, figure_format, source)
-    saved, estimated_by = (
-        load_policy(policy) if policy else None,
-        "user-supplied" if estimated else None,
-    )
     rule, actions, by = None, names_in(actions), names_in(by)
     if when or cap or floor or shift:
-        rule = Modify(
-            cap=amount_of("cap", cap),
-            floor=amount_of("floor", floor),
-            shift=amount_of("shift", shift),
-            when=when or (),
-        )
-    everyone = action_of(always, actions)
-    proposed = only_one(saved, rule, everyone)
+        amounts = {"cap": cap, "floor": floor, "shift": shift}
+        rule = Modify(**{kind: amount_of(kind, x) for kind, x in amounts.items()}, when=when or ())
+    proposed = only_one(read_spelling(policy, actions), rule, action_of(always, actions))
+    reading: dict[str, Any] = {
+        "outcome": outcome,
+        "better": better,
+        "actions": actions,
+        "censored": censored,
+    }
+    reading |= {
+        "randomized": randomized,
+        "continuous": continuous,
+        **table_options(col, features, drop),
+    }
+    estimated_by = "user-supplied" if estimated else None
     with progress_bars() as progress:
-        data = load_source(
-            source_for(source, [proposed], actions, progress),
-            outcome=outcome,
-            better=better,
-            actions=actions,
-            randomized=randomized,
-            censored=censored,
-            continuous=continuous,
-            progress=progress,
-            **table_options(col, features, drop),
-        )
         if check:
-            read, warnings = preview(data, proposed, gamma, by, estimated_by)
-            warnings += source_warnings(data)
-            text = "\n".join([repr(read), *(f"- Warning: {warning}" for warning in warnings)])
-            found: dict[str, Any] = {"format": 1, "understood": asdict(read), "warnings": warnings}
-            if saved and (site := propose(data, saved).site):
-                text, found["site"] = f"{site!r}\n\n{text}", site.to_dict()
-            return emit(found, text, as_json)
-        if proposed is None and not by:
-            data = lightened(data)  # here too, or this reference would keep the columns alive
-        result = verdict.audit(
-            data,
+            return emit(
+                *_preview(source, proposed, by, gamma, estimated_by, progress=progress, **reading),
+                as_json,
+            )
+        result = run(
+            source,
             gamma,
             seed,
-            policy=saved,
-            modify=rule,
-            always=everyone,
+            policy=proposed,
             by=by,
             odds=odds if nudge else None,
             return_range=return_range,
@@ -193,10 +173,33 @@ def audit(
             ids=ids,
             estimated_by=estimated_by,
             progress=progress,
+            **reading,
         )
-    result = replace(result, warnings=result.warnings + source_warnings(data))
     if out or figures:
-        from ventbook.report.audit import audit_page
-
-        write_page(audit_page(result), out, figures, figure_format)
+        write_page(result.to_html(), out, figures, figure_format)
     emit(result.to_dict(), result._text(result.understood), as_json)
+
+
+def _preview(
+    source: Path,
+    policy: Any,
+    by: list[str] | None,
+    gamma: float | None,
+    estimated_by: str | None,
+    **reading: Any,
+) -> tuple[dict[str, Any], str]:
+    """What --check prints, as JSON data and as text."""
+    from ventbook.report.issues import say
+    from ventbook.report.site import SiteCheck
+    from ventbook.report.source import source_warnings
+    from ventbook.workflows.fit import Fit
+    from ventbook.workflows.sources import load_table
+
+    data = load_table(source, [policy], **reading)
+    read, issues, site = Fit(data, estimated_by=estimated_by, gamma=gamma).preview(policy, by)
+    warnings = [*map(say, issues), *source_warnings(data.origin.cohort or {})]
+    text = "\n".join([repr(read), *(f"- Warning: {warning}" for warning in warnings)])
+    found = {"format": 1, "understood": read, "warnings": warnings, "issues": issues}
+    if site:
+        return found | {"site": SiteCheck(site).to_dict()}, f"{SiteCheck(site)!r}\n\n{text}"
+    return found, text

@@ -10,6 +10,7 @@ import typer
 
 from .cohort import Items, Rule, rule_map
 from ventbook.cli.console import (
+    BehaviorModel,
     Col,
     Drop,
     Features,
@@ -55,14 +56,14 @@ def behavior(
     actions: Actions = None,
     items: Items = None,
     rule: Rule = None,
+    behavior_model: BehaviorModel = "auto",
 ) -> None:
     """Compare models of the clinicians, and check their calibration.
 
     Prints each model's scores on held-out patients, and names the best. The report adds the
-    calibration curves.
+    calibration curves, and checks the weights of the model that `audit` uses.
     """
-    from ventbook.report.behavior import behavior_page
-    from ventbook.study.behavior import compare_behavior
+    from ventbook.workflows.behavior import compare_behavior
 
     check_page(out, figures, figure_format, source)
     with progress_bars() as progress:
@@ -73,6 +74,7 @@ def behavior(
             splits=splits,
             select=select,
             recalibrate=recalibrate,
+            behavior_model=behavior_model,
             patients=patients,
             action=action,
             items=items,
@@ -84,5 +86,5 @@ def behavior(
             **table_options(col, features, drop),
         )
     if out or figures:
-        write_page(behavior_page(result), out, figures, figure_format)
+        write_page(result.to_html(), out, figures, figure_format)
     emit(result.to_dict(), repr(result), as_json)

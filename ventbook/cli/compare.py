@@ -4,7 +4,6 @@
 __all__ = []
 
 # %% ../../nbs/source/cli/compare.ipynb #c529c31a
-import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -39,38 +38,21 @@ from ventbook.cli.roles import (
     Discount,
     Outcome,
     Randomized,
-    action_of,
-    amount_of,
     names_in,
-    source_for,
 )
 from ventbook.core.errors import InputError
 
 # %% ../../nbs/source/cli/compare.ipynb #e4ec371a
-_RULE = re.compile(r"(cap|floor|shift)\s+((?:[^\s=]+=)?[+-]?\.?\d.*?)(?:\s+when\s+(.+))?")
-
-
 def _named_policy(option: str, actions: list[str] | None) -> tuple[str, Any]:
     """From NAME=SOURCE: a rule, one action, a saved policy's folder, or else a column's name."""
-    from ventbook.shaping.policy import load_policy
-    from ventbook.verdict.modify import Modify
-    from ventbook.verdict.proposal import Always
+    from ventbook.workflows.spelling import read_spelling
 
     name, _, source = (part.strip() for part in option.partition("="))
     if not name or not source:
         raise InputError(
             f"Cannot use --policy {option!r}. Give NAME=SOURCE, as in --policy dqn=dqn_action."
         )
-    if source.startswith("always "):
-        return name, Always(action_of([source.removeprefix("always ").strip()], actions))
-    if rule := _RULE.fullmatch(source):
-        amount: dict[str, Any] = {rule[1]: amount_of(rule[1], [rule[2]])}
-        return name, Modify(**amount, when=re.split(r"\s+and\s+", rule[3]) if rule[3] else ())
-    folder = Path(source).expanduser()
-    saved = (
-        (folder / "policy.json").exists() or (folder / "policy").is_dir() or folder.name != source
-    )
-    return name, load_policy(folder) if saved else source
+    return name, read_spelling(source, actions)
 
 
 def compare(
@@ -121,31 +103,24 @@ def compare(
     Prints how the table was understood, a verdict for each policy, and the pairs that differ.
     The exit status is 0 whatever the verdicts.
     """
-    from dataclasses import replace
-
-    from ventbook.study.sources import load_source, source_warnings
-    from ventbook.verdict.compare import compare as run
+    from ventbook.workflows.audit import compare as run
 
     check_page(out, figures, figure_format, source)
     actions = names_in(actions)
     policies = [_named_policy(option, actions) for option in policy]
     with progress_bars() as progress:
-        data = load_source(
-            source_for(source, [each for _, each in policies], actions, progress),
+        result = run(
+            source,
+            policies,
+            gamma,
+            seed,
             outcome=outcome,
             better=better,
             actions=actions,
             randomized=randomized,
             censored=censored,
             continuous=continuous,
-            progress=progress,
             **table_options(col, features, drop),
-        )
-        result = run(
-            data,
-            policies,
-            gamma,
-            seed,
             odds=odds if nudge else None,
             baselines=baselines,
             return_range=return_range,
@@ -155,9 +130,6 @@ def compare(
             estimated_by="user-supplied" if estimated else None,
             progress=progress,
         )
-    result = replace(result, warnings=result.warnings + source_warnings(data))
     if out or figures:
-        from ventbook.report.compare import compare_page
-
-        write_page(compare_page(result), out, figures, figure_format)
+        write_page(result.to_html(), out, figures, figure_format)
     emit(result.to_dict(), result._text(result.understood), as_json)

@@ -154,22 +154,6 @@ Figures = Annotated[
 ]
 FigureFormat = Annotated[str, typer.Option(metavar="svg|pdf", help="The format of those figures.")]
 
-_TABLE_ENDINGS = (
-    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".json", ".jsonl", ".ndjson"),
-    *(".parquet", ".pq", ".feather", ".arrow", ".xlsx", ".xlsm", ".xls", ".ods"),
-    *(".dta", ".sav", ".zsav", ".por", ".sas7bdat", ".xpt", ".rds", ".rdata", ".rda"),
-    *(".gz", ".bz2", ".xz", ".zst", ".zip"),
-)
-
-
-def _is_page(path: Path) -> bool:
-    """Whether a file is a web page, or empty, so that nothing else is lost with it."""
-    if not path.is_file():
-        return False
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        start = file.read(1000)
-    return not start or start.lstrip().lower().startswith(("<!doctype html", "<html"))
-
 
 def check_page(
     out: Path | None, figures: Path | None, figure_format: str, source: object = None
@@ -181,14 +165,9 @@ def check_page(
         return
     path = check_writable(out)
     check_not_input(path, source)
-    if path.name.lower().endswith(_TABLE_ENDINGS):
-        raise InputError(
-            f"The report is a web page, and {out} is named like a table. Give a name ending in .html."
-        )
-    if path.exists() and not _is_page(path):
-        raise InputError(
-            f"{out} is not a web page, and the report would replace it. Give a new name ending in .html."
-        )
+    from ventbook.report.page import check_page_path
+
+    check_page_path(path)
     if folder and folder.resolve().is_relative_to(path.resolve()):
         raise InputError(f"{out} cannot be both the report and a folder. Choose another --figures.")
 

@@ -4,17 +4,12 @@
 __all__ = []
 
 # %% ../../nbs/source/cli/roles.ipynb #2eee709e
-import warnings
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from ventbook.core.errors import InputError
-from ventbook.core.progress import Progress
-
-# %% ../../nbs/source/cli/roles.ipynb #e3712a03
+# %% ../../nbs/source/cli/roles.ipynb #a719e374
 Outcome = Annotated[
     str | None,
     typer.Option(
@@ -41,51 +36,3 @@ Discount = Annotated[
 def names_in(given: Sequence[str] | None) -> list[str] | None:
     """The names in an option that may repeat, and may hold several."""
     return [name for item in given or () for name in item.split(",") if name.strip()] or None
-
-
-def by_setting(flag: str, given: Sequence[str]) -> dict[str, str]:
-    """From NAME=VALUE, once for each setting."""
-    pairs = [item.partition("=") for item in given]
-    found = {name.strip(): value.strip() for name, _, value in pairs}
-    if len(found) < len(pairs) or not all([*found, *found.values()]):
-        raise InputError(
-            f"Cannot use --{flag} {', '.join(given)}. Give one value, or NAME=VALUE once for each setting."
-        )
-    return found
-
-
-def amount_of(flag: str, given: Sequence[str] | None) -> Any:
-    """A cap, a floor or a shift: a number or a dose with its unit, or one for each of some settings."""
-    from ventbook.verdict.bins import Amount
-
-    def read(text: str) -> float | str:
-        amount = Amount.parse(flag, text)
-        return text if amount.unit else amount.number
-
-    if not given:
-        return None
-    if len(given) == 1 and "=" not in given[0]:
-        return read(given[0])
-    return {name: read(value) for name, value in by_setting(flag, names_in(given) or [""]).items()}
-
-
-def source_for(
-    source: Path, policies: Sequence[Any], actions: Sequence[str] | None, progress: Progress
-) -> Any:
-    """A file as it is, or a hospital folder's cohort. The result repeats the cohort's warnings."""
-    from ventbook.verdict.folders import cohort_for
-
-    with warnings.catch_warnings(action="ignore"):
-        return cohort_for(source, policies, actions, progress)
-
-
-def action_of(given: Sequence[str] | None, actions: Sequence[str] | None) -> Any:
-    """The value of --always. One setting's label is taken whole, since it may hold a comma or a sign."""
-    if not given:
-        return None
-    from ventbook.data.treatment import VENTILATOR
-
-    cohort = not actions and all(f"{name}=" in given[0] for name in VENTILATOR)
-    if cohort or len(actions or ()) > 1 or len(given) > 1:
-        return by_setting("always", names_in(given) or [""])
-    return given[0].removeprefix(f"{(actions or ['action'])[0]}=")

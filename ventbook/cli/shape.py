@@ -91,8 +91,7 @@ def shape(
     Prints the verdict, and writes `results.json`, `report.html`, `policy/` and `rule/`. A sweep also
     keeps `checkpoints/`, from which the same command resumes.
     """
-    from ventbook.study.shape import shape as run
-    from ventbook.study.shape import shape_page
+    from ventbook.workflows.shape import shape as run
 
     check_page(None, figures, figure_format)
     with progress_bars() as progress:
@@ -122,5 +121,5 @@ def shape(
             **table_options(col, features, drop),
         )
     if figures:
-        write_page(shape_page(result), None, figures, figure_format)
+        write_page(result.to_html(), None, figures, figure_format)
     emit(result.to_dict(), f"{result!r}\nThe report, results and policy are in {out}.", as_json)

@@ -69,7 +69,7 @@ def study(
     `rule/`. The full preset's sweep follows the paper's text. With `--preset author` it follows
     its author's code.
     """
-    from ventbook.study.whole import study as run
+    from ventbook.workflows.study import study as run
 
     check_page(None, figures, figure_format)
     reading = {

@@ -101,7 +101,8 @@ def check_ours(path: Path, recognized: Callable[[Path], object], kind: str) -> N
 def plain(value: Any) -> Any:
     """Turn dataclasses, data frames and arrays into what strict JSON can hold."""
     if dataclasses.is_dataclass(value):
-        return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
+        public = (f.name for f in dataclasses.fields(value) if not f.name.startswith("_"))
+        return {name: plain(getattr(value, name)) for name in public}
     if hasattr(value, "columns"):
         return plain(value.to_dict("records"))
     if hasattr(value, "tolist"):

@@ -53,11 +53,11 @@ def _inferred(table: pd.DataFrame, bins: str, doses: str) -> list[float]:
 
 def bins_of(data: Decisions) -> tuple[Setting, ...]:
     """The settings that are bins of a ventilator's dose, with their edges."""
-    table, found = data.source, []
+    table, found = data.table(), []
     for setting in data.treatment.settings:
         if setting.edges:
             found.append(setting)
-        elif setting.name in VENTILATOR or (setting.name == "action" and data.coding is None):
+        elif setting.name in VENTILATOR or (setting.name == "action" and not data.actions.coding):
             bins, doses, rule = _places(table, setting.name)
             name = setting.name if setting.name in VENTILATOR else PRESSURE
             edges = _inferred(table, bins, doses) if doses in table else list(_stated(table, rule))

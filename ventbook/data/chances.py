@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ventbook.core.errors import InputError
+from ventbook.core.issues import Issue, warning
 from ventbook.data.cells import probability, refuse
 from ventbook.data.reader import where
 
@@ -66,7 +67,7 @@ def read_chances(
 
 def rounding_notes(
     table: pd.DataFrame, columns: Sequence[str], logged: _Floats | None
-) -> list[str]:
+) -> list[Issue]:
     """A weight divides by the clinicians' probability, so a small one must not be rounded much."""
     if (
         logged is None
@@ -76,6 +77,4 @@ def rounding_notes(
         return []
     if _rounding(np.concatenate([probability(table.iloc[:10_000], n) for n in columns])) < 0.005:
         return []
-    return [
-        f"The behavior probabilities have two decimals, and {share:.0%} of the logged actions' are under 0.05, where rounding can change a weight by a tenth to a half. Save more decimals if you can."
-    ]
+    return [warning("rounded_probabilities", share=float(share))]

@@ -49,10 +49,11 @@ def summary(kind: str, values: Floats, step: Ints) -> Floats:
     if kind == "first":
         return carried(np.where(known & (so_far(known * 1.0) == 1), here, -1))
     if kind in ("highest", "lowest"):
-        # Lifting each episode above all before it lets one running maximum serve them all.
-        sign, lift = 1 if kind == "highest" else -1, 1000.0 * np.cumsum(step == 0)
-        peak = np.maximum.accumulate(np.where(known, sign * values, -400) + lift) - lift
-        return np.where(peak > -399, sign * peak, 0).round(6)
+        # Complex numbers are ordered by their real part first, so each episode begins afresh.
+        sign, pairs = 1 if kind == "highest" else -1, start.astype(complex)
+        pairs.imag = np.where(known, sign * values, -np.inf)
+        peak = np.maximum.accumulate(pairs).imag
+        return np.where(np.isfinite(peak), sign * peak, 0).round(6)
     latest = carried(np.where(known, here, -1))
     if kind == "latest":
         return latest

@@ -4,8 +4,8 @@
 __all__ = []
 
 # %% ../../nbs/source/data/outcomes.ipynb #334fa60b
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from ventbook.data.columns import finite, is_text
 from ventbook.data.steps import Order
 from ventbook.data.treatment import Setting, find_labels, spelled
 
-# %% ../../nbs/source/data/outcomes.ipynb #9eeb8d46
+# %% ../../nbs/source/data/outcomes.ipynb #5d963f6d
 _Floats = NDArray[np.float64]
 TRUTH_WORDS = dict.fromkeys(("true", "t", "yes", "y"), 1.0) | dict.fromkeys(
     ("false", "f", "no", "n"), 0.0
@@ -30,13 +30,22 @@ def as_flag(column: "pd.Series[Any]") -> _Floats:
     return np.where(words.notna(), finite(words), finite(column))
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """What is measured, and which way is better."""
+GAMMA = 0.99
+HOSPITAL_DEATH = "hospital death"
 
-    name: str
-    better: str  # "higher", "lower", or the good label
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """How each episode went, as a return: its rewards, discounted and added up."""
+
+    reward: _Floats  # of each decision
+    lost: NDArray[np.bool_] | None = None  # whether each is the last seen of a censored episode
+    name: str = "reward"
+    better: str = "higher"  # or "lower", or the good label
     event: str | None = None  # whose chance is measured, if the outcome is binary
+
+    final: ClassVar[bool] = False  # whether it is one value at the end, which the user named
+    gamma: ClassVar[float] = GAMMA  # the discount, unless the user gives one
 
     @property
     def sign(self) -> float:
@@ -44,15 +53,38 @@ class Outcome:
         return 1.0 if self.better == "higher" else -1.0
 
     @property
-    def measure(self) -> str:
-        """The figure that is reported, in words."""
-        if self.event is None:
-            return "mean return" if self.name == "return" else f"mean of {self.name!r}"
-        return f"{'chance' if self.sign > 0 else 'risk'} of {self.event}"
+    def label(self) -> str | None:
+        """What the reward stands for, where the table or the user says."""
+        return None
 
-# %% ../../nbs/source/data/outcomes.ipynb #5d963f6d
-def _coded(table: pd.DataFrame, name: str, better: object) -> tuple[_Floats, Outcome]:
-    """The outcome in each row, NaN where it is empty. Labels are 1 for the bad one."""
+    def __getitem__(self, rows: NDArray[Any]) -> Self:
+        lost = None if self.lost is None else self.lost[rows]
+        return replace(self, reward=self.reward[rows], lost=lost)
+
+
+class FinalValue(Outcome):
+    """One value for each episode, paid on its last row. It counts the same whenever it comes."""
+
+    final, gamma = True, 1.0
+
+    @property
+    def label(self) -> str:
+        return repr(self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class Survival(Outcome):
+    """The return of a cohort or of the simulator: 100 at the end for living, and -100 for dying."""
+
+    death: str | None = None  # which deaths count, if the table says
+
+    @property
+    def label(self) -> str | None:
+        return self.death
+
+
+def _coded(table: pd.DataFrame, name: str, better: object) -> tuple[_Floats, str, str | None]:
+    """The outcome in each row, which way is better, and its event. Labels are 1 for the bad one."""
     column, source = table[name], table.attrs["source"]
     empty = (
         (column.astype("string").str.strip().fillna("") == "").to_numpy(bool)
@@ -79,9 +111,8 @@ def _coded(table: pd.DataFrame, name: str, better: object) -> tuple[_Floats, Out
         bad = [level for k, level in enumerate(levels.labels) if k != good]
         event = repr(f"{name} = {bad[0]}" if bad else f"{name} other than {levels.labels[good]}")
         label = levels.labels[good]
-        return np.where(
-            empty, np.nan, levels.codes(column) != good if text else values != named
-        ), Outcome(name, f"{label!r}" if label in ("higher", "lower") else label, event)
+        values = np.where(empty, np.nan, levels.codes(column) != good if text else values != named)
+        return values, f"{label!r}" if label in ("higher", "lower") else label, event
     if way not in ("higher", "lower") or np.isnan(values[~empty]).any():
         choices = f"the good one of {shown}" if text else "higher or lower"
         asked = (
@@ -92,18 +123,18 @@ def _coded(table: pd.DataFrame, name: str, better: object) -> tuple[_Floats, Out
         raise InputError(
             f"{source}: for the outcome {name!r}, {asked}. Give --better (in Python, better=) {choices}."
         )
-    return values, Outcome(name, way, repr(name) if np.isin(values[~empty], (0, 1)).all() else None)
+    return values, way, repr(name) if np.isin(values[~empty], (0, 1)).all() else None
 
 
-def read_outcome(
-    table: pd.DataFrame, name: str, better: object, order: Order
-) -> tuple[_Floats, Outcome]:
-    """Each row's reward, NaN on the last row of an episode whose outcome is unknown."""
-    values, outcome = _coded(table, name, better)
+def read_outcome(table: pd.DataFrame, name: str, better: object, order: Order) -> FinalValue:
+    """The outcome, in the table's order of rows. An episode that has none is lost."""
+    values, way, event = _coded(table, name, better)
     values, last = values[order.rows], np.roll(order.step == 0, -1)
     final, earlier = values[last][np.cumsum(order.step == 0) - 1], ~last & ~np.isnan(values)
     # One value on all earlier rows, such as 0 or "alive", only says "not yet".
     if earlier.any() and np.ptp(values[earlier]):
         problem = "Its episode's last row has another value, or none. An outcome is one value for each episode: put it on every row, or on the last alone."
         refuse(table, order.by_row(earlier & (values != final)).astype(bool), name, problem)
-    return order.by_row(np.where(last, outcome.sign * values + 0.0, 0.0)).astype(float), outcome
+    values = order.by_row(np.where(last, values, 0.0)).astype(float)
+    outcome = FinalValue(values, np.isnan(values), name, way, event)
+    return replace(outcome, reward=np.nan_to_num(outcome.sign * values) + 0.0)

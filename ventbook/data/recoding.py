@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from ventbook.core.errors import InputError, listed
+from ventbook.data.actions import discrete
 from ventbook.data.bins import check_bins
 from ventbook.data.reader import Source, read_table
 from ventbook.data.table import Decisions, decisions
@@ -18,10 +19,7 @@ from ventbook.data.treatment import Setting, Treatment
 # %% ../../nbs/source/data/recoding.ipynb #7909ede5
 def recoded(data: Decisions, coding: Treatment) -> Decisions:
     """The same decisions in another numbering of the actions, less the table's own policy."""
-    source, names = (
-        data.source.attrs.get("source", "The table"),
-        [s.name for s in data.treatment.settings],
-    )
+    source, names = data.origin.source, [setting.name for setting in data.treatment.settings]
     if (coding.joint or data.joint) and set(names) != {s.name for s in coding.settings}:
         raise InputError(
             f"{source} has the action {data.treatment.name}, but the policy chooses {coding.name}."
@@ -40,15 +38,8 @@ def recoded(data: Decisions, coding: Treatment) -> Decisions:
     places, count = coding.join(parts), len(coding.labels)
     behavior = None if data.behavior is None else data.behavior[:, exist] @ np.eye(count)[places]
     action = places[np.searchsorted(exist, data.action)]
-    return replace(
-        data,
-        action=action,
-        n_actions=count,
-        coding=coding,
-        behavior=behavior,
-        policy=None,
-        policy_prob=None,
-    )
+    actions = discrete(action, count, coding, framed=data.actions.framed)
+    return replace(data, actions=actions, behavior=behavior, policy=None, policy_prob=None)
 
 
 def as_trained(
@@ -59,8 +50,8 @@ def as_trained(
 ) -> Decisions:
     """Stays that may be under way, with their actions numbered by a policy's `coding`."""
     if isinstance(table, Decisions):
-        check_bins(table.source, bins)
-        return table if coding in (None, table.coding) else recoded(table, coding)
+        check_bins(table.table(), bins)
+        return table if coding in (None, table.actions.coding) else recoded(table, coding)
     check_bins(frame := read_table(table, columns), bins)
     names = [setting.name for setting in coding.settings] if coding else []
     own = len(names) > 1 or (set(names) <= set(frame) and "action" not in frame)

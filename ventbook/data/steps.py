@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from pandas.tseries.api import guess_datetime_format
 
 from ventbook.core.errors import InputError
+from ventbook.core.issues import Issue, warning
 from ventbook.data.cells import label_codes, numbers, refuse
 from ventbook.data.columns import PATIENT_ID, WORDED_DATE, is_time
 
@@ -66,7 +67,7 @@ class Order:
     rows: NDArray[np.int64]  # the table's positions, by episode and step
     step: NDArray[np.int64]  # of those rows, counted from 0
     spacing: str = ""  # in words; empty if the steps are counts
-    notes: tuple[str, ...] = ()
+    notes: tuple[Issue, ...] = ()
 
     def by_row(self, values: NDArray[np.generic]) -> NDArray[np.generic]:
         """Put values that are in this order back in the table's."""
@@ -80,17 +81,14 @@ class Order:
         return self.by_row(np.roll(self.step == 0, -1)).astype(bool)
 
 
-def _spacing(gaps: NDArray[np.float64], unit: str) -> tuple[str, tuple[str, ...]]:
+def _spacing(gaps: NDArray[np.float64], unit: str) -> tuple[str, tuple[Issue, ...]]:
     if not len(gaps):
         return "one to an episode", ()
     usual = float(np.median(gaps))
     if not (odd := np.mean(np.abs(gaps - usual) > 0.1 * usual)):
         return f"{usual:.4g}{unit} apart", ()
-    note = (
-        f"The steps are unevenly spaced: {odd:.1%} of the gaps are not the usual {usual:.4g}{unit}, and they run from "
-        f"{gaps.min():.4g} to {gaps.max():.4g}. Each row counts as one step, however long. Check that no rows are missing; "
-        "and if the time since the last decision bears on the action, add it as a feature."
-    )
+    ends = {"least": float(gaps.min()), "most": float(gaps.max())}
+    note = warning("uneven_steps", share=float(odd), usual=usual, unit=unit, **ends)
     return f"usually {usual:.4g}{unit} apart", (note,)
 
 
@@ -131,7 +129,7 @@ def order_of(table: pd.DataFrame, under_way: bool = False) -> Order:
             starts & (given != origins[sizes.argmax()]),
             f"Other episodes start at {origins[sizes.argmax()]:g}: a step is missing, or one is extra. Steps count up by 1, all from the same number.",
         )
-    note = "Not all episodes start at step 0 or 1. Each is taken to begin with its first row, so whatever came before is unknown to the models."
+    note = warning("late_starts")
     return Order(rows, order.step, _spacing(gap[~starts], "")[0], (note,))
 
 # %% ../../nbs/source/data/steps.ipynb #e9187322
@@ -143,7 +141,9 @@ _STEP = re.compile(
 )
 
 
-def with_episodes(table: pd.DataFrame, dropped: list[str]) -> tuple[pd.DataFrame, tuple[str, ...]]:
+def with_episodes(
+    table: pd.DataFrame, dropped: list[str]
+) -> tuple[pd.DataFrame, tuple[Issue, ...]]:
     """The table with `episode` and `step`, if each episode is one decision. Also any notes."""
     if "step" in table or ("episode" in table and not table["episode"].is_unique):
         return table, ()
@@ -164,7 +164,5 @@ def with_episodes(table: pd.DataFrame, dropped: list[str]) -> tuple[pd.DataFrame
             raise InputError(
                 f"{table.attrs['source']} has no column 'episode' or 'step', but {name!r} repeats. {fix} If each row stands alone, add --col patient={name}."
             )
-        notes.append(
-            f"Each row is taken as an episode of its own, although {name!r} repeats. {fix}"
-        )
+        notes.append(warning("repeated_id", column=name, step=[*steps, "NAME"][0]))
     return table.assign(episode=np.arange(len(table)), step=0), tuple(notes[:1])

@@ -140,6 +140,10 @@ class Treatment:
         others = tuple(1 + j for j in range(len(self.shape)) if j != k)
         return np.asarray(chances.reshape(-1, *self.shape).sum(axis=others)) if others else chances
 
+    def marginals(self, chances: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Those of every setting, side by side."""
+        return np.hstack([self.marginal(chances, k) for k in range(len(self.settings))])
+
 # %% ../../nbs/source/data/treatment.ipynb #e3ce831b
 def find_labels(column: "pd.Series[Any]", name: str) -> Setting:
     often = column.value_counts()
@@ -198,6 +202,7 @@ def _setting(
 
 
 PRESSURE = "driving pressure (cmH2O)"
+PRESSURE_EDGES = (7.5, 10.0, 12.5, 15.0)  # each edge belongs to the bin below it
 # The settings of a hospital cohort, each with its unit and the default edges of its bins.
 VENTILATOR = {
     "peep": ("cmH2O", (5.0, 8.0, 12.0)),
@@ -332,11 +337,8 @@ def choice_columns(table: pd.DataFrame, stem: str, columns: Sequence[str]) -> li
         )
     return [] if absent else names
 
-# %% ../../nbs/source/data/treatment.ipynb #81e1e802
-def plain_treatment(table: pd.DataFrame, count: int, edges: Sequence[float]) -> Treatment:
-    """The treatment whose actions are the numbers from 0. `edges` are the usual bins of pressure."""
-    name, levels = table.attrs.get("names", {}).get("action", "action"), tuple(range(count))
-    edges = table.attrs.get("cohort", {}).get("settings", {}).get("bin_edges", edges)
-    if count == len(edges) + 1 and _holds_bins(table, "action", "meta_driving_pressure", edges):
-        return Treatment((Setting.binned(PRESSURE, edges, "cmH2O"),))
-    return Treatment((Setting(name, levels),))
+# %% ../../nbs/source/data/treatment.ipynb #1340b0de
+def pressure_edges(table: pd.DataFrame) -> tuple[float, ...]:
+    """The edges between the bins of driving pressure, if that is what `action` holds."""
+    edges = table.attrs.get("cohort", {}).get("settings", {}).get("bin_edges", PRESSURE_EDGES)
+    return tuple(edges) if _holds_bins(table, "action", "meta_driving_pressure", edges) else ()

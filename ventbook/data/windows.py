@@ -90,11 +90,11 @@ def _likely_moments(columns: dict[int, Floats], step: Ints, left: Floats) -> lis
 
 
 def telling_windows(
-    columns: dict[int, Floats], step: Ints, known: list[Floats], surprises: Floats
+    columns: dict[int, Floats], step: Ints, known: list[Floats], residuals: Floats
 ) -> Iterator[tuple[str, int]]:
     """The windows and moments of these columns that foretell the action beyond the `known` columns.
 
-    `surprises` is actions by decisions: which was taken, less what was expected.
+    `residuals` is actions by decisions: which was taken, less what was expected.
     """
     kinds = [kind for kind in WINDOWS if (step >= int(kind.split()[2])).sum() >= 100]
     if not kinds or len(step) < 2 * len(known):
@@ -105,7 +105,7 @@ def telling_windows(
         single = rows.astype(np.float32)
         return np.asarray(single - single @ basis @ basis.T)
 
-    left = remainder(np.vstack([np.arange(len(surprises)) @ surprises, surprises]))
+    left = remainder(np.vstack([np.arange(len(residuals)) @ residuals, residuals]))
     for j in [*columns, None]:
         if j is not None:
             names, made = (

@@ -14,8 +14,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..core.errors import check_number
 from ..data.table import GAMMA, Decisions, Floats
 from .importance import importance_estimates, log_totals_by_step
-from .linear import aligned
 from .weights import running_log_weights
+from ..learners.linear import aligned
 
 # %% ../../nbs/source/estimators/bootstrap.ipynb #ad5e79dd
 def resample_counts(patients: int, resamples: int, seed: int = 0) -> Iterator[Floats]:

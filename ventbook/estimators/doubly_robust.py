@@ -5,63 +5,41 @@ __all__ = []
 
 # %% ../../nbs/10_doubly_robust.ipynb #a9da7eb7
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from ..data.table import Bools, Decisions, Floats, Ints
+from ..data.table import Decisions, Floats
 from .weights import log_ratios
 
 # %% ../../nbs/10_doubly_robust.ipynb #0c81860d
 @dataclass(frozen=True)
-class Target:
+class Weights:
     """A policy, as an estimator sees it."""
 
     log_ratio: Floats  # for each decision
-    reading: Floats | None  # decisions by actions: U = (reading * Q).sum(). None if it is unknown
-    data: Decisions  # with the policy's probabilities, for the diagnostics
-    bounded: bool = False  # whether it only reweighs what clinicians do, and so needs no overlap
-    doses: Floats | None = None  # what it would give, where the action is a dose
+    on_q: Floats | None  # decisions by actions: U = (on_q * Q).sum(). None if they are unknown
+    probabilities: Floats | None = None  # of every action, for the check of positivity
+
+    bounded: ClassVar[bool] = False  # whether it needs no overlap, as a nudge does not
 
     @classmethod
-    def of(cls, data: Decisions) -> "Target":
+    def of(cls, data: Decisions) -> "Weights":
         """The fixed probabilities that the decisions carry."""
-        return cls(log_ratios(data), data.policy, data)
+        return cls(log_ratios(data), data.policy, data.policy)
 
-# %% ../../nbs/10_doubly_robust.ipynb #e83ec501
-@dataclass(frozen=True)
-class Estimate:
-    """A number, and each episode's part in it."""
-
-    terms: Floats
-    patient: Ints  # of each episode
-
-    @property
-    def mean(self) -> float:
-        return float(self.terms.mean())
-
-    @property
-    def error(self) -> float:
-        """The standard error, with patients as the independent units."""
-        sums = np.bincount(self.patient, self.terms - self.mean)
-        n = np.count_nonzero(np.bincount(self.patient))
-        return float(np.sqrt((sums**2).sum() * n / max(n - 1, 1)) / len(self.terms))
-
-    def __sub__(self, other: "Estimate") -> "Estimate":
-        return Estimate(self.terms - other.terms, self.patient)
-
-    def __getitem__(self, episodes: Bools) -> "Estimate":
-        return Estimate(self.terms[episodes], self.patient[episodes])
-
-
-def the_sum(data: Decisions, w: Floats | float, q: Floats, u: Floats, gamma: float) -> Estimate:
-    """A policy's value, from its running weights, Q at the logged actions, and its reading U."""
-    errors = data.reward + gamma * np.where(data.last, 0.0, np.roll(u, -1)) - q
-    errors *= w
-    errors *= gamma**data.step
-    return Estimate(u[data.starts] + data.per_episode(errors), data.patient)
+# %% ../../nbs/10_doubly_robust.ipynb #9839c0c5
+def doubly_robust_scores(
+    data: Decisions, w: Floats | float, q: Floats, u: Floats, gamma: float
+) -> Floats:
+    """Each episode's score, from the running weights, Q at the logged actions, and U."""
+    residuals = data.reward + gamma * np.where(data.last, 0.0, np.roll(u, -1)) - q
+    residuals *= w
+    residuals *= gamma**data.step
+    return np.asarray(u[data.starts] + data.per_episode(residuals))
 
 # %% ../../nbs/10_doubly_robust.ipynb #f512f8bf
-def look_ahead(data: Decisions, gamma: float, u: Floats, q: Floats, trace: Floats) -> Floats:
+def retrace_targets(data: Decisions, gamma: float, u: Floats, q: Floats, trace: Floats) -> Floats:
     """The target y of each decision, last step first. Each array may have a column per model."""
     y = (data.reward * np.ones_like(q).T).T
     for step in range(data.lengths.max() - 1, 0, -1):
@@ -70,7 +48,7 @@ def look_ahead(data: Decisions, gamma: float, u: Floats, q: Floats, trace: Float
     return np.asarray(y)
 
 
-def to_come(data: Decisions, gamma: float) -> Floats:
+def return_to_go(data: Decisions, gamma: float) -> Floats:
     """The logged return from each decision on."""
     nothing = np.broadcast_to(0.0, len(data))
-    return look_ahead(data, gamma, nothing, nothing, nothing + 1)
+    return retrace_targets(data, gamma, nothing, nothing, nothing + 1)

@@ -5,9 +5,11 @@ __all__ = ['MIN_ESS', 'ModelCheck', 'check_model', 'doubly_robust']
 
 # %% ../../nbs/source/estimators/model_check.ipynb #16cf69b8
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from ..core.issues import warning
 from ..data.table import GAMMA, Decisions, Floats
 from ..ess.definition import effective_size
 from .fitted_q import FittedQ
@@ -28,7 +30,7 @@ class ModelCheck:
     residual_error: float
     fold_spread: float  # the range of the value over the folds' models
     reliable: bool
-    problems: list[str]
+    problems: list[Any]  # issues, which an audit gives as sentences
 
 
 def check_model(data: Decisions, model: FittedQ, gamma: float = GAMMA) -> ModelCheck:
@@ -47,18 +49,13 @@ def check_model(data: Decisions, model: FittedQ, gamma: float = GAMMA) -> ModelC
     )
     residual, error = float(terms.sum()), float(terms.std() * np.sqrt(len(terms)))
 
-    problems = []
-    if guessed > 0.05:
-        problems.append(
-            f"it must guess at the {guessed:.0%} of the policy's actions that clinicians rarely take"
-        )
+    problems = [warning("q_guesses", share=guessed)] * (guessed > 0.05)
     if effective_size(running[data.last]) < MIN_ESS:
-        problems.append("too few episodes resemble the policy to check it")
+        problems.append(warning("q_unchecked"))
     elif abs(residual) > 3 * error + 1e-6 * np.abs(model.v).max():
-        problems.append(f"its errors on held-out patients add up to {residual:+.3g}, beyond chance")
-    return ModelCheck(
-        guessed, residual, error, float(np.ptp(model.fold_values)), not problems, problems
-    )
+        problems.append(warning("q_biased", residual=residual))
+    spread = float(np.ptp(model.fold_values))
+    return ModelCheck(guessed, residual, error, spread, not problems, problems)
 
 # %% ../../nbs/source/estimators/model_check.ipynb #fbb71937
 def doubly_robust(data: Decisions, model: FittedQ, gamma: float = GAMMA) -> dict[str, float]:

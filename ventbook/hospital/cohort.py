@@ -15,8 +15,9 @@ from ..core.errors import InputError, check_choice, listed
 from ..core.files import PathLike, plain
 from ..core.issues import Issue
 from ..core.progress import Progress, silent
+from ..data.outcomes import HOSPITAL_DEATH
 from ..data.reader import Source
-from ..data.roles import HOSPITAL_DEATH, TRANSFERRED
+from ..data.roles import TRANSFERRED
 from ..data.table import FEATURES
 from ..data.treatment import VENTILATOR, edges_rule
 from .actions import count_windows, find_actions

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..core.errors import InputError, listed
 from ..core.style import CLINICIANS, COLORS, axes
-from ..data.roles import says_hospital_death
+from ..data.outcomes import HOSPITAL_DEATH
 from ..data.table import Bools, Decisions, decisions
 from .items import default_items
 
@@ -79,11 +79,11 @@ def _first_values(data: Decisions) -> tuple[pd.DataFrame, list[str], dict[str, B
     first = states.groupby(data.episode).first()
     first.insert(0, "decisions per episode", data.lengths)
     total, groups = data.per_episode(data.reward), {"All": np.ones(data.n_episodes, dtype=bool)}
-    if (named := data.outcome) and named.event and data.followed.all():
+    if (named := data.outcome).event and data.followed.all():
         groups |= {f"With {named.event}": total != 0, "Without": total == 0}
-    elif not named and np.isin(total, [-100, 100]).all():
+    elif not named.final and np.isin(total, [-100, 100]).all():
         good, bad = ("Survived", "Died") if _from_hospital(data) else ("Reward 100", "Reward -100")
-        if says_hospital_death(data.source):
+        if data.outcome.label == HOSPITAL_DEATH:
             good, bad = "Left alive", "Hospital death"
         groups |= {good: total > 0, bad: total < 0}
     # A score without most of its parts may never pass 1, and is still no flag.
@@ -142,7 +142,7 @@ def action_counts(table: pd.DataFrame | Decisions) -> pd.DataFrame:
     data = decisions(table)
     counts = np.bincount(data.action, minlength=data.n_actions)
     frame = pd.DataFrame({"Action": range(data.n_actions), "Decisions": counts})
-    edges = data.source.attrs.get("cohort", {}).get("settings", {}).get("bin_edges", [])
+    edges = (data.origin.cohort or {}).get("settings", {}).get("bin_edges", [])
     if len(edges) + 1 == data.n_actions > 1 and "action" in data.source:
         bins = [*(f"≤ {edge:g}" for edge in edges), f"> {edges[-1]:g}"]
         frame.insert(1, "Driving pressure (cmH2O)", bins)

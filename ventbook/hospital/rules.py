@@ -14,8 +14,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from ..core.errors import InputError, check_choice, check_number, listed
-from ..data.table import PRESSURE_EDGES
-from ..data.treatment import MAX_JOINT, VENTILATOR
+from ..data.treatment import MAX_JOINT, PRESSURE_EDGES, VENTILATOR
 
 # %% ../../nbs/source/hospital/rules.ipynb #f2796a8f
 HOUR = 3600  # times are whole seconds, so that an edge such as "exactly 24 hours" is exact

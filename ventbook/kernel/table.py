@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import InputError, listed
-from ..core.issues import Issue, warning
+from ..core.issues import Issue
 from ..data.cells import numbers
 from ..data.features import Encoder
-from ..data.leaks import leaks
+from ..data.leaks import leakage
 from ..data.reader import Source, column_name, read_table, where
 from ..data.table import Decisions, Floats, Ints, decisions
 
@@ -154,6 +154,6 @@ def prepare(
         patients=pd.factorize(data.patient[np.argsort(data.rows)])[0],
         scales=dict(zip(names[varies].tolist(), scale.tolist(), strict=True)),
         features=encoder.features,
-        issues=[warning("note", text=n) for n in (*data.notes, *encoder.notes, *leaks(data))],
+        issues=[*data.notes, *encoder.notes, *leakage(data)],
         constants=dict(zip(names[~varies].tolist(), departs[~varies].tolist(), strict=True)),
     )

@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..behavior.comparison import plot_calibration
 from ..core.style import CLINICIANS, POLICY, TRUTH, axes
 from ..ess.diagnostics import plot_ess, plot_mean_weight
-from .behavior import features_block
+from .behavior import features_block, plot_calibration
 from ventbook.report.findings import (
     RareEffect,
     confounding_section,
@@ -27,12 +26,12 @@ from ventbook.report.findings import (
 from .forest import Ruler
 from .mask import MASK, enough
 from .nudge import both_answers, nudge_section
-from .page import Block, Page, Picture, Section, Table, picture, render_page
+from .page import Block, Page, Section, Table, picture, render_page
+from .result import Audit
 from .site import site_notice, site_section
 from .subgroups import subgroup_sections
 from .treatment import treatment_section
-from ..verdict.result import Audit
-from ..verdict.wording import with_interval
+from .wording import with_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -100,7 +99,7 @@ def _estimators(audit: Audit) -> Section:
         return MASK if isinstance(audit.outcome, RareEffect) else text
 
     rows: dict[str, object] = {
-        "Usual care": value(audit.behavior_value),
+        audit._words.heading: value(audit.behavior_value),
         "The policy, by the default estimator": value(audit.value.estimate),
     }
     for name, number in audit.estimates.items():
@@ -122,7 +121,7 @@ def _estimators(audit: Audit) -> Section:
         ),
     ]
     if check := audit.model_check:
-        fails = f"cannot be relied on alone, as FQE does: {', and '.join(check.problems)}"
+        fails = f"cannot be relied on alone, as FQE does: {', and '.join(map(str, check.problems))}"
         blocks.append(
             f"The outcome model {'passes its checks on held-out patients' if check.reliable else fails}."
         )
@@ -231,15 +230,6 @@ def _paper(audit: Audit) -> Section:
     return Section("For your paper", [*blocks, Table(checklist, caption)])
 
 
-def _said(audit: Audit, block: Block) -> Block:
-    if isinstance(block, Table):
-        frame = block.frame.map(lambda x: audit.say(x) if isinstance(x, str) else x)
-        return Table(frame, audit.say(block.caption))
-    if isinstance(block, Picture):
-        return replace(block, caption=audit.say(block.caption))
-    return audit.say(block) if isinstance(block, str) else [*map(audit.say, block)]
-
-
 def _for_page(audit: Audit) -> Audit:
     followed = audit.episodes - (audit.censoring or {}).get("lost", 0)
     nudge = audit.nudge and replace(audit.nudge, outcome=discreet(audit.nudge.outcome, followed))
@@ -249,9 +239,9 @@ def _for_page(audit: Audit) -> Audit:
 def audit_sections(audit: Audit) -> list[Section]:
     """The sections of a report on an audit: a clinician's, and then those titled "Statistics"."""
     audit = _for_page(audit)
-    sections = [
+    return [
         *([site_section(audit.site, audit.decisions)] if audit.site else []),
-        *records_section(audit.understood),
+        records_section(audit.understood),
         outcome_section(audit),
         treatment_section(audit),
         nudge_section(audit),
@@ -263,7 +253,6 @@ def audit_sections(audit: Audit) -> list[Section]:
         _weights(audit),
         _calibration(audit),
     ]
-    return [Section(s.title, [_said(audit, block) for block in s.blocks]) for s in sections]
 
 
 def audit_page(audit: Audit) -> Page:

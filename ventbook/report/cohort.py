@@ -189,7 +189,7 @@ def cohort_sections(table: pd.DataFrame | Decisions, choices: bool = True) -> li
     could give away what the other masks.
     """
     data = decisions(table)
-    account = data.source.attrs.get("cohort", {})
+    account = data.origin.cohort or {}
     patients = _patients(data, bool(account.get("imputed")), choices)
     # pandas hands attrs on to a subset of rows, which the account no longer describes.
     if account.get("format") != 1 or account.get("decisions") != len(data):

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ..core.style import axes
+from .comparison import Comparison
 from .findings import discreet, records_section
 from .forest import Ruler, draw_forest
 from .page import Block, Page, Section, Table, picture, render_page
 from .site import site_notice, site_section
-from ..verdict.comparison import Comparison
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,9 +45,7 @@ def compare_page(comparison: Comparison) -> Page:
     )
     forest = picture(
         partial(plot_forest, comparison),
-        comparison.say(
-            "Each policy against usual care. To compare two policies, use their contrast below, and not the overlap of these intervals."
-        ),
+        f"Each policy against {comparison._words.usual}. To compare two policies, use their contrast below, and not the overlap of these intervals.",
         "A forest plot of the table that follows.",
         (4.8, 1.4 + 0.5 * len(comparison.policies)),
         "policies",
@@ -58,9 +56,9 @@ def compare_page(comparison: Comparison) -> Page:
         {
             "First": c.first,
             "Second": c.second,
-            "Followed every time": comparison.in_words(c.difference, c.verdict),
+            "Followed every time": comparison.in_words(c.advantage, c.verdict),
             comparison.nudged: c.nudge
-            and comparison.in_words(c.nudge["difference"], c.nudge["verdict"]),
+            and comparison.in_words(c.nudge["advantage"], c.nudge["verdict"]),
         }
         for c in comparison.contrasts
         if {c.verdict, (c.nudge or {}).get("verdict", "unreliable")} != {"unreliable"}
@@ -71,8 +69,8 @@ def compare_page(comparison: Comparison) -> Page:
             site_section(site, comparison.decisions, name)
             for name, site in comparison.sites.items()
         ),
-        *records_section(comparison.understood),
-        Section(comparison.say("Against the clinicians"), blocks),
+        records_section(comparison.understood),
+        Section(f"Against {comparison._words.clinicians}", blocks),
         Section(
             "Against each other",
             [

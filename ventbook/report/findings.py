@@ -8,24 +8,24 @@ from dataclasses import replace
 
 import pandas as pd
 
+from ventbook.report.answers import WordedEffect
 from ventbook.report.mask import MASK, few
 from ventbook.report.page import Block, Section, Table
-from ventbook.verdict.effects import Effect
-from ventbook.verdict.limits import Interval
+from ventbook.report.result import Audit
+from ventbook.report.understanding import Understanding
+from ventbook.report.wording import about, with_interval
+from ventbook.verdict.interval import Interval
 from ventbook.verdict.planning import plans
-from ventbook.verdict.result import Audit
-from ventbook.verdict.understanding import Understanding
-from ventbook.verdict.wording import about, with_interval
 
 # %% ../../nbs/source/report/findings.ipynb #4fe4fc85
-class RareEffect(Effect):
+class RareEffect(WordedEffect):
     """An outcome that so few had, or escaped, that its level would give their number."""
 
-    def level(self, interval: Interval) -> str:
+    def level(self, interval: Interval, ends: bool = True) -> str:
         return MASK
 
 
-def discreet(effect: Effect | None, followed: int) -> Effect | None:
+def discreet(effect: WordedEffect | None, followed: int) -> WordedEffect | None:
     if not effect or not effect.binary:
         return effect
     events = round(effect.clinicians.estimate * followed)
@@ -50,13 +50,13 @@ def facts(rows: dict[str, object], caption: str = "") -> Table:
     )
 
 
-def records_section(read: Understanding | None) -> list[Section]:
-    return [Section("How the table was understood", [facts(dict(read.rows()))])] if read else []
+def records_section(read: Understanding) -> Section:
+    return Section("How the table was understood", [facts(dict(read.rows()))])
 
 
-def _column(effect: Effect) -> dict[str, str]:
+def _column(effect: WordedEffect, usual: str) -> dict[str, str]:
     rows = {
-        "Usual care": effect.level(effect.clinicians),
+        usual: effect.level(effect.clinicians),
         "With the policy": effect.level(effect.policy),
         "Difference": effect.change,
         "Ratio": with_interval(effect.ratio, "")
@@ -82,13 +82,13 @@ def outcome_section(audit: Audit) -> Section:
     blocks: list[Block] = []
     if effect := audit.outcome:
         if sound:
-            table = pd.DataFrame({how: _column(each) for how, each in sound.items()})
+            table = pd.DataFrame(
+                {how: _column(each, audit._words.heading) for how, each in sound.items()}
+            )
             if audit.settings.get("cross_fitted"):
-                table.columns = [
-                    f"{'Shaped' if 'every' in how else 'Unconstrained'} policy, {how.lower()}"
-                    for how in table
-                ]
-            caption = f"The {effect.measure}, with {audit._level} intervals. The difference and the ratio set the policy against usual care."
+                whose = dict(zip(findings, ("Shaped", "Unconstrained"), strict=False))
+                table.columns = [f"{whose[how]} policy, {how.lower()}" for how in table]
+            caption = f"The {effect.measure}, with {audit._level} intervals. The difference and the ratio set the policy against {audit._words.usual}."
             blocks.append(
                 Table(
                     table.rename_axis(effect.measure[0].upper() + effect.measure[1:]).reset_index(),
@@ -97,7 +97,7 @@ def outcome_section(audit: Audit) -> Section:
             )
         else:
             blocks.append(
-                f"Under usual care, the {effect.measure} is {effect.level(effect.clinicians)}."
+                f"Under {audit._words.usual}, the {effect.measure} is {effect.level(effect.clinicians)}."
             )
     if audit.verdict == "unreliable":
         blocks += [
@@ -107,7 +107,7 @@ def outcome_section(audit: Audit) -> Section:
     elif (
         effect
         and not audit.settings.get("direct")
-        and effect.name != "return"
+        and effect.kind != "return"
         and audit.decisions > audit.episodes
         and audit.settings["gamma"] != 1
     ):
@@ -134,7 +134,8 @@ def confounding_section(audit: Audit) -> Section:
         "Clinicians may act on things that the records lack. If those also bear on the outcome, the estimate is biased, and no interval here allows for that.",
         audit.confounding_in_words,
     ]
-    if any(line.startswith("E-value") for line in audit.confounding_in_words):
+    decided = [f for f in (audit, audit.nudge) if f and f.verdict in ("better", "worse")]
+    if any(f.outcome and f.outcome.e_value for f in decided):
         blocks.append(
             "An E-value is a floor. The fewer choices a policy changes, the further it understates what would be needed."
         )
@@ -149,7 +150,7 @@ def confounding_section(audit: Audit) -> Section:
                 else f"{abs(shift / left['with']):.0%} of its size. Several such factors could do more."
             )
         )
-    if not {audit.verdict, audit.nudge and audit.nudge.verdict} & {"better", "worse"}:
+    if not decided:
         blocks.append(
             "No difference has been shown, so there is none for an E-value to explain away. Confounding could also hide a real one."
         )
@@ -193,5 +194,5 @@ def reach_section(audit: Audit) -> list[Section]:
         [(size, f"about {about(plan['more'])}" if plan["more"] else "none") for size, plan in rows],
         columns=["To detect a true change of", "More patients needed"],
     )
-    caption = "For a policy that departs from usual care as this one does, followed every time. More patients do nothing against bias."
+    caption = f"For a policy that departs from {audit._words.usual} as this one does, followed every time. More patients do nothing against bias."
     return [Section(title, [text, Table(table, caption)])]

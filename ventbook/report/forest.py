@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ventbook.core.style import COLORS, POLICY, TRUTH
-from ventbook.verdict.effects import Effect
-from ventbook.verdict.limits import Interval
-from ventbook.verdict.result import Audit
-from ventbook.verdict.wording import with_interval
+from ventbook.report.answers import WordedEffect
+from ventbook.report.result import Audit
+from ventbook.report.wording import with_interval
+from ventbook.verdict.interval import Interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,7 +29,7 @@ class Ruler:
     name: str = "Advantage (return)"
 
     @classmethod
-    def named(cls, effect: Effect | None) -> "Ruler":
+    def named(cls, effect: WordedEffect | None) -> "Ruler":
         if effect is None:
             return cls()
         name = f"Change in the {effect.measure}" + " (percentage points)" * effect.binary
@@ -55,11 +55,11 @@ class Ruler:
         return f"← {left}        {right} →\n{fill(self.name, 34)}"
 
 
-Answer = tuple[Interval, str] | None  # an advantage and its verdict
+Judged = tuple[Interval, str] | None  # an advantage and its verdict
 
 
 def draw_forest(
-    ax: "Axes", rows: Sequence[tuple[str, Answer, Answer]], ruler: Ruler, nudged: str
+    ax: "Axes", rows: Sequence[tuple[str, Judged, Judged]], ruler: Ruler, nudged: str
 ) -> "Axes":
     """A row has a name, and its answers if followed every time and if nudged. Unreliable ones are not drawn."""
     labels: dict[str, Any] = {}

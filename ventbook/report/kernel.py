@@ -16,6 +16,7 @@ from ..core.issues import Issue, problems
 from ..core.style import CLINICIANS, COLORS, axes
 from ..kernel.bandwidth import FEWEST_VOTES
 from ..kernel.value import ESTIMATORS, KernelEstimate
+from .issues import say
 from .page import Block, Page, Section, Table, picture, render_page
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ _SENTENCES = {
 def _sentence(issue: Issue) -> str:
     if issue.code in _SENTENCES:
         return _SENTENCES[issue.code].format(**issue.numbers)
-    return str(issue.numbers["text"])  # what was noticed in reading the table
+    return say(issue)  # what was noticed in reading the table
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..core.style import POLICY, TRUTH, axes
+from .answers import Nudge
 from .forest import Ruler
 from .page import Block, Section, picture
-from ..verdict.result import Audit, Nudge
-from ..verdict.wording import with_interval
+from .result import Audit
+from .wording import with_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -82,7 +83,7 @@ def nudge_section(audit: Audit) -> Section:
         blocks.append(
             picture(
                 partial(plot_nudge, nudge, ruler=Ruler.of(audit)),
-                f"Each point is a nudge, and the marks give the odds. The curve starts at usual care, and stops where the data do. Only the odds of {nudge.odds:g} get a verdict: do not pick others from this figure.",
+                f"Each point is a nudge, and the marks give the odds. The curve starts at {audit._words.usual}, and stops where the data do. Only the odds of {nudge.odds:g} get a verdict: do not pick others from this figure.",
                 f"At {last['agreement']:.0%} agreement, the curve stands at {with_interval(Ruler.of(audit)(last['advantage']))}.",
                 name="nudges",
             )

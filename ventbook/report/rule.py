@@ -9,24 +9,10 @@ __all__ = []
 from ventbook.shaping.readable import ReadableRule
 
 # %% ../../nbs/source/report/rule.ipynb #93576074
-_VERDICTS = {
-    "better": "did better than the clinicians",
-    "worse": "did worse than the clinicians",
-    "inconclusive": "were not shown to do better or worse than the clinicians",
-    "unreliable": "could not be judged reliably",
-}
-
-
 def rule_notes(rule: ReadableRule) -> list[str]:
     """What the rule is worth, and what is not known of it."""
-    notes = []
-    if nudge := rule.nudge:
-        found = nudge.advantage
-        size = f", with an advantage of {found.estimate:+z.3g} ({found.low:+z.3g} to {found.high:+z.3g}) in return"
-        notes.append(
-            "Judged in held-out folds and followed more often, rules learned in this way "
-            f"{_VERDICTS[nudge.verdict]}{size * (nudge.verdict != 'unreliable')}."
-        )
+    judged = "Rules learned in this way, judged in held-out folds and followed"
+    notes = [f"{judged} {rule.nudge.finding}"] if rule.nudge else []
     if not rule.backed:
         return [*notes, "The rule was not shown to help, and may be mere noise. Do not act on it."]
     notes.append(

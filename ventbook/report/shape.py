@@ -13,9 +13,9 @@ from .audit import _for_page, audit_sections
 from .mask import shown
 from .nudge import both_answers
 from .page import Block, Page, Section, Table, render_page
+from .result import Audit
 from .rule import rule_notes
-from ..shaping.result import Shaped
-from ..verdict.result import Audit
+from .shaped import Shaped
 
 # %% ../../nbs/source/report/shape.ipynb #a0e52192
 def return_in_words(audit: Audit) -> str:

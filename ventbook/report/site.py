@@ -16,8 +16,8 @@ import pandas as pd
 from ventbook.core.errors import listed
 from ventbook.core.files import plain
 from ventbook.core.issues import Issue
+from ventbook.data.outcomes import HOSPITAL_DEATH
 from ventbook.data.reader import where
-from ventbook.data.roles import HOSPITAL_DEATH
 from ventbook.report.mask import MASK, few
 from ventbook.report.page import Block, Section, Table
 from ventbook.shaping.site import MATTERS, Distance, Shift, SiteReport

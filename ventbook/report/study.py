@@ -10,19 +10,19 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ..behavior.result import BehaviorResult
 from ..data.table import Decisions
 from ..qlearning.models import plot_best_so_far, plot_spread
 from .audit import _for_page
 from .behavior import behavior_section
+from .behavior_result import BehaviorResult
 from .cohort import cohort_sections
 from .findings import RareEffect
 from .forest import Ruler
 from .mask import few
 from .page import Block, Page, Section, picture
+from .result import Audit
 from .shape import learned_page, return_in_words
-from ..shaping.result import Shaped
-from ..verdict.result import Audit
+from .shaped import Shaped
 
 # %% ../../nbs/source/report/study.ipynb #615cfd44
 def _q_learning_section(runs: pd.DataFrame, audit: Audit) -> Section:
@@ -71,8 +71,8 @@ def study_page(
     """The whole study as a self-contained HTML page."""
     cohort = cohort_sections(data, choices=not shaped.audit.actions)
     aside = (
-        "This compares single models of the clinicians. The verdict rests on none of them, so a check "
-        "that fails here does not bear on it. Its own probabilities are described under “how the actions were chosen”."
+        "This compares single models of the clinicians, which read one row at a time. The verdict rests on "
+        "none of them. The check of the weights, at the end, is of the audit's own model."
     )
     details = [
         Section(

@@ -10,18 +10,18 @@ from typing import Any
 
 import pandas as pd
 
-from ventbook.report.forest import Answer, Ruler, draw_forest
+from ventbook.report.forest import Judged, Ruler, draw_forest
+from ventbook.report.issues import advice_on
 from ventbook.report.mask import hidden, shown
 from ventbook.report.page import Block, Section, Table, picture
-from ventbook.verdict.planning import MIN_PATIENTS
-from ventbook.verdict.result import Audit
-from ventbook.verdict.subgroups import OWN_HABITS
+from ventbook.report.result import Audit
+from ventbook.verdict.checks import MIN_PATIENTS
 
 # %% ../../nbs/source/report/subgroups.ipynb #2afd2dd2
 _ROWS_A_FIGURE = 14
 
 
-def _answer(found: dict[str, Any] | None) -> Answer:
+def _answer(found: dict[str, Any] | None) -> Judged:
     return (found["advantage"], found["verdict"]) if found else None
 
 
@@ -39,7 +39,7 @@ def subgroup_sections(audit: Audit) -> list[Section]:
         return [Section("Subgroups", [audit.subgroups_in_words])]
     blocks: list[Block] = [
         audit.subgroups_in_words,
-        "The intervals are widened so that those of all subgroups hold together. A clear answer in one subgroup and none in another does not show that they differ: the test above is for that. The policy is set against each subgroup's own usual care, so its effect can differ just because that does.",
+        f"The intervals are widened so that those of all subgroups hold together. A clear answer in one subgroup and none in another does not show that they differ: the test above is for that. The policy is set against each subgroup's own {'mix of arms' if audit.settings['randomized'] else 'usual care'}, so its effect can differ just because that does.",
     ]
     for column, members in groupby(audit.subgroups, key=lambda group: group["column"]):
         groups = list(members)
@@ -78,8 +78,9 @@ def subgroup_sections(audit: Audit) -> list[Section]:
         )
     # Small subgroups' reasons would each give their size away.
     remedies = dict.fromkeys(
-        f"In some subgroups of {g['column']}, the clinicians act otherwise than the model of them expects, so the weights are wrong. {g['advice'][0]}"
+        f"In some subgroups of {g['column']}, the clinicians act otherwise than the model of them expects, so the weights are wrong. {advice_on([issue], '', audit._words)[0]}"
         for g in audit.subgroups
-        if OWN_HABITS in g["reasons"][:1]
+        for issue in g["issues"]
+        if issue.code == "own_habits"
     )
     return [Section("Subgroups", [*blocks, list(remedies)])]

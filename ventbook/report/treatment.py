@@ -14,7 +14,7 @@ import pandas as pd
 from ventbook.core.style import CLINICIANS, COLORS, POLICY
 from ventbook.report.mask import FEW, MASK, hidden, shown
 from ventbook.report.page import Block, Section, Table, picture
-from ventbook.verdict.result import Audit
+from ventbook.report.result import Audit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -151,8 +151,8 @@ def _who(actions: dict[str, Any]) -> list[Block]:
 
 def treatment_section(audit: Audit) -> Section:
     blocks: list[Block] = []
-    if read := audit.understood:
-        blocks.append(f"The treatment is {read.treatment}, and the policy is {read.policy}.")
+    read = audit.understood
+    blocks.append(f"The treatment is {read.treatment}, and the policy is {read.policy}.")
     if not (actions := audit.actions):
         lacking = "The table gives only the policy's chance of the logged action, so its own choices cannot be shown. Add policy_action, or a column for each action."
         return Section("What the policy does", [*blocks, lacking])
@@ -165,9 +165,9 @@ def treatment_section(audit: Audit) -> Section:
         else "hardly any"
     )
     whose = "Its likeliest action" if actions["top_action"] else "It"
-    text = f"{whose} agrees with what the clinicians did in {share} decisions."
+    text = f"{whose} agrees with what {audit._words.did} in {share} decisions."
     if actions["drawn"]:
-        text = f"The policy gives chances, not orders. Changing as few choices as those chances allow, it agrees with what the clinicians did in {share} decisions. One draw of such changes is shown below."
+        text = f"The policy gives chances, not orders. Changing as few choices as those chances allow, it agrees with what {audit._words.did} in {share} decisions. One draw of such changes is shown below."
     blocks.append(text)
     for setting in actions["settings"]:
         blocks += _setting(

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..data.features import Matrix
 from ..data.table import GAMMA, Decisions, Floats
-from ..estimators.doubly_robust import look_ahead, to_come
+from ..estimators.doubly_robust import retrace_targets, return_to_go
 from ventbook.shaping.regression import (
     Advantages,
     regress_scores,
@@ -33,9 +33,9 @@ def decision_scores(
     calm = without_luck(data, basis, x, present)
     smooth, value, ones = smoother(basis, _VALUE_RIDGE), np.zeros(len(data)), np.ones(len(data))
     for trace in [1.0] + [_TRACE] * 7:  # fit V to the returns, then to targets that use V itself
-        value = smooth(look_ahead(calm, gamma, value, value, trace * ones))
-    soon = look_ahead(calm, gamma, value, value, 0 * ones) - value  # r + gamma V' - V
-    return np.column_stack([soon, to_come(data, gamma) - value - soon])
+        value = smooth(retrace_targets(calm, gamma, value, value, trace * ones))
+    soon = retrace_targets(calm, gamma, value, value, 0 * ones) - value  # r + gamma V' - V
+    return np.column_stack([soon, return_to_go(data, gamma) - value - soon])
 
 # %% ../../nbs/16_shaping.ipynb #98e41fc7
 def fit_advantages(

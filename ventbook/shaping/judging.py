@@ -19,10 +19,14 @@ from ..core.progress import Progress, silent, tracked
 from ..core.style import COLORS, TRUTH, axes
 from ..data.features import Encoder, Matrix
 from ..data.splits import split
-from ..data.table import Decisions, Floats, Ints
+from ..data.table import Decisions, Ints
 from ..ess.definition import effective_size
-from ..estimators.doubly_robust import Target
+from ..estimators.doubly_robust import Weights
+from ..estimators.evaluation import evaluate
+from ..estimators.fitted_q import StateValues
+from ..estimators.nuisances import Nuisances, fit_nuisances
 from ..estimators.weights import log_weights, normalized
+from ..learners.choice import Learners
 from .checkpoints import Checkpoints, stored_encoders
 from .policy import ShapedPolicy
 from .portable import network
@@ -30,40 +34,38 @@ from .runs import Experience, Run, Settings
 from .selection import Learned
 from .sweep import Trained, train
 from ..simulation.simulator import Simulator
-from ..verdict.evaluation import evaluate, usual_values
-from ..verdict.fit import Fit, fit_table
-from ..verdict.judgement import examine, verdict_on
+from ..verdict.evidence import examine
+from ..verdict.finding import judge
 from ..verdict.question import Question
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # %% ../../nbs/source/shaping/judging.ipynb #39688b7d
-def _fitted(data: Decisions, clinicians: BehaviorModel, seed: int) -> Fit:
-    """The audit's fit for some patients, with the model of the clinicians that the runs saw."""
+def _fitted(data: Decisions, clinicians: BehaviorModel, seed: int) -> Nuisances:
+    """The nuisances of some patients, with the model of the clinicians that the runs saw."""
     if data.behavior_prob is not None:
-        return fit_table(data, seed)
-    return fit_table(
-        data.with_behavior(clinicians.predict(data)), seed, estimated_by=clinicians.name
-    )
+        return fit_nuisances(data, Learners(seed=seed))
+    data = data.with_behavior(clinicians.predict(data))
+    return fit_nuisances(data, Learners(seed=seed), estimated_by=clinicians.name)
 
 
-def _scores(
-    fit: Fit, x: Matrix, policy: ShapedPolicy, gamma: float, guess: Floats
-) -> dict[str, Any]:
-    """One run's ESS, WIS, interval and verdict. `guess` is the value of each state."""
-    probabilities = np.zeros((len(x), fit.data.n_actions))
+def _scores(made: Nuisances, x: Matrix, policy: ShapedPolicy, gamma: float) -> dict[str, Any]:
+    """One run's ESS, WIS, interval and verdict. All runs share the clinicians' state values."""
+    probabilities = np.zeros((len(x), made.data.n_actions))
     probabilities[:, policy.base.seen] = policy.base.classifier.predict_proba(x)
-    data = replace(fit.data, policy=None, policy_prob=fit.data.logged(probabilities))
-    found, log_w = evaluate(fit, Target.of(data), gamma, guess=guess), log_weights(data)
-    unsearched = replace(fit, x=x[:, :0])  # a search for gaps in each run would take too long
-    case = examine(unsearched, found, Question(gamma))
+    data, values = made.data.with_policy(probabilities), made.outcome_model(gamma).usual_care.v
+    found, log_w = (
+        evaluate(made, Weights.of(data), gamma, model=StateValues(values)),
+        log_weights(data),
+    )
+    finding = judge(examine(made, found), Question(gamma))
     return {
         "ess": effective_size(log_w),
         "share": effective_size(log_w) / data.n_episodes,
-        "wis": normalized(log_w) @ (found.returns.terms - found.returns.mean),
-        **vars(case.evidence.advantage),
-        "verdict": verdict_on(case, found),
+        "wis": normalized(log_w) @ (found.usual_care.scores - found.usual_care.mean),
+        **vars(finding.advantage),
+        "verdict": finding.verdict,
     }
 
 
@@ -157,9 +159,8 @@ def run_sweep(
     for k in tracked(range(len(sets)), "Judging the runs", progress):
         for name, part in sets[k].items():
             fit, x = _fitted(part, clinicians[k], runs[0].seed), _encoded(part, encoders[k])
-            guess = usual_values(fit, settings.gamma)
             for row, policy in (pair for pair in sound if pair[0]["fold"] == k):
-                found = _scores(fit, x, policy, settings.gamma, guess)
+                found = _scores(fit, x, policy, settings.gamma)
                 row |= {f"{name}_{key}": value for key, value in found.items()}
     for row, policy in sound if simulator else ():
         assert simulator is not None

@@ -4,15 +4,14 @@
 __all__ = []
 
 # %% ../../nbs/source/shaping/lost.ipynb #8bdb8763
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ventbook.data.features import Matrix
 from ventbook.data.table import Decisions
-from ventbook.estimators import linear
-from ventbook.estimators.doubly_robust import to_come
+from ventbook.estimators.doubly_robust import return_to_go
+from ventbook.learners import linear
 from ventbook.shaping.regression import value_basis
 
 # %% ../../nbs/source/shaping/lost.ipynb #9888e530
@@ -21,7 +20,7 @@ _RIDGE, _MOST_ROUNDS, _MOST_CROSSED = 30.0, 30, 100
 
 def completed(data: Decisions, x: Matrix, gamma: float, present: int | None = None) -> Decisions:
     """The decisions with each lost episode paid, on its last row, the return expected from there."""
-    if data.lost is None or not data.lost.any() or data.lost.all():
+    if not data.lost.any() or data.lost.all():
         return data
     seen = ~data.lost
     parts: list[Any] = [value_basis(data, x, present), data.indicators()]
@@ -33,9 +32,9 @@ def completed(data: Decisions, x: Matrix, gamma: float, present: int | None = No
     solve = linear.ridge((known.T @ known).astype(float), np.r_[0, [_RIDGE] * (len(known.T) - 1)])
     reward = data.reward.copy()
     for _ in range(_MOST_ROUNDS):
-        returns = to_come(replace(data, reward=reward), gamma)[seen]
+        returns = return_to_go(data.with_reward(reward), gamma)[seen]
         before = reward[~seen]
         reward[~seen] = unknown @ solve(np.asarray(returns.astype(np.float32) @ known, float))
         if np.abs(reward[~seen] - before).max() <= 1e-3 * returns.std():
             break
-    return replace(data, reward=reward)
+    return data.with_reward(reward)

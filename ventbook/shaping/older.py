@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from ventbook.data.features import Encoder, levels_of
-from ventbook.data.splits import split, thinned
+from ventbook.data.splits import split, subsample
 from ventbook.data.table import Decisions
 
 # %% ../../nbs/source/shaping/older.ipynb #820c923b
@@ -29,7 +29,7 @@ def first_encoder(training: Decisions, seed: int) -> Encoder:
     table, read = training.source, {*training.features, *training.ids}
     counters = {n for n in ("index", "level_0", "row", "#") if n in read and table[n].is_unique}
     data = replace(
-        thinned(training, seed), features=tuple(n for n in table if n in read - counters)
+        subsample(training, seed), features=tuple(n for n in table if n in read - counters)
     )
     if data.n_patients > 1:  # a sixth was kept aside
         data = data.subset(split(data, [5, 1], seed) == 0)

@@ -104,7 +104,7 @@ class ShapedPolicy:
     def __call__(self, states: pd.DataFrame, previous_action: Ints) -> Floats:
         if (highest := previous_action.max(initial=-1)) >= self.base.n_actions:
             raise InputError(
-                f"{states.attrs.get('source', 'The table')} has the action {highest}, but the "
+                f"The table has the action {highest}, but the "
                 f"policy knows only 0 to {self.base.n_actions - 1}. Use the same bins."
             )
         if pacing := self.paced and self.alpha:
@@ -181,7 +181,7 @@ def remembering(policy: ShapedPolicy, data: Decisions) -> ShapedPolicy:
     return replace(
         policy,
         fingerprint=Fingerprint.of(data),
-        coding=data.coding,
+        coding=data.actions.coding,
         bins=bins_of(data),
         site=profile_of(data, policy.base.encoder),
     )

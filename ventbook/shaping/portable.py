@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from ..behavior.chain import Chain, Factors
 from ..behavior.classifiers import BehaviorModel
-from ..behavior.members import Blend, Member
-from ..behavior.stepwise import Stepwise
 from ..data.features import Encoder, Matrix
 from ..data.table import Floats
+from ..learners.members import Blend, Member
+from ..learners.stepwise import Stepwise
 from ..simulation.clinicians import softmax
 
 # %% ../../nbs/source/shaping/portable.ipynb #c02cc768

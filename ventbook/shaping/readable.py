@@ -6,7 +6,7 @@ __all__ = ['ReadableRule']
 # %% ../../nbs/source/shaping/readable.ipynb #5fb30c69
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,9 +19,6 @@ from ventbook.shaping.closed_form import RARE
 from ventbook.shaping.policy import ShapedPolicy
 from ventbook.shaping.portable import Portable
 from ventbook.simulation.simulator import Truth
-
-if TYPE_CHECKING:
-    from ventbook.verdict.result import Nudge
 
 # %% ../../nbs/source/shaping/readable.ipynb #9b9cf97b
 @dataclass(frozen=True, repr=False)
@@ -48,7 +45,7 @@ class ReadableRule:
     branches: pd.DataFrame
     kept: float
     policy: ShapedPolicy
-    nudge: "Nudge | None" = None
+    nudge: Any = None
     truth: Truth | None = None
     backed: bool = False
 
@@ -195,7 +192,7 @@ def fit_rule(
         when = " and ".join(column.between(*ends) for column, ends in limits.items())
         branches.append((when, data.treatment.called(action), inside.mean()))
         gain += worth[inside, np.searchsorted(actions, action)].sum()
-    coding = data.coding if data.joint else None
+    coding = data.actions.coding if data.joint else None
     return ReadableRule(
         pd.DataFrame(branches, columns=["when", "action", "share"]),
         float(gain / worth.max(axis=1).sum()),

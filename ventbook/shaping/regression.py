@@ -5,14 +5,14 @@ __all__ = ['Advantages', 'regress_scores']
 
 # %% ../../nbs/source/shaping/regression.ipynb #cea9f2a2
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from ..data.features import Matrix
 from ..data.table import Decisions, Floats, Ints
-from ..estimators import linear
+from ..learners import linear
 
 # %% ../../nbs/source/shaping/regression.ipynb #853c0d2b
 _MOST_COLUMNS = 1000
@@ -64,7 +64,7 @@ def without_luck(data: Decisions, basis: Matrix, x: Matrix, present: int | None)
     )
     reward = data.reward.copy()
     reward[data.last] = paid.mean() + ending @ linear.ridge(gram, penalties)(moment)
-    return replace(data, reward=reward)
+    return data.with_reward(reward)
 
 # %% ../../nbs/source/shaping/regression.ipynb #b5be314e
 @dataclass(frozen=True)

@@ -12,14 +12,15 @@ import numpy as np
 import pandas as pd
 
 from ..behavior.classifiers import BehaviorModel
-from ..behavior.ensemble import Clinicians, model_clinicians
-from ..behavior.settings import model_settings
+from ..behavior.ensemble import Clinicians
+from ..behavior.settings import model_propensities
 from ..core.progress import Progress, silent, tracked
 from ..data.features import Encoder
-from ..data.splits import folds, thinned
+from ..data.splits import folds, subsample
 from ..data.table import GAMMA, Decisions, Floats, Ints
 from ..ess.definition import effective_size
 from ..estimators.weights import log_weights
+from ..learners.choice import DEFAULT_RULE, Learners
 from .advantages import decision_scores
 from .closed_form import expected_ess, find_alpha, paced, paced_ess, weights_before
 from .lost import completed
@@ -67,7 +68,7 @@ class _Path:
     def sample(self) -> "_Path":
         """Enough of the patients for a forecast, which is slow over many combinations."""
         most = np.clip(_FORECAST_CELLS // self.data.n_actions, 3000, _FORECAST_ROWS)
-        data = thinned(self.data, most=int(most))
+        data = subsample(self.data, most=int(most))
         rows = np.isin(self.data.rows, data.rows)
         return replace(self, data=data, base=self.base[rows], q=self.q[rows])
 
@@ -117,13 +118,19 @@ def _candidates(path: _Path, gamma: float, error: float) -> pd.DataFrame:
 
 # %% ../../nbs/source/shaping/selection.ipynb #c7e62f3b
 def clinicians_of(
-    data: Decisions, fold: Ints, model: str, seed: int = 0, progress: Progress = silent
+    data: Decisions,
+    fold: Ints,
+    model: str,
+    seed: int = 0,
+    progress: Progress = silent,
+    select: str = DEFAULT_RULE,
 ) -> Clinicians:
     """The audit's model of the clinicians: without each fold in turn, and last on everyone."""
-    encoder = Encoder.fit(thinned(data), history=True, by_setting=True)
-    options: dict[str, Any] = {"everyone": True, "seed": seed, "progress": progress}
-    method = model_settings if data.joint else model_clinicians
-    return method(data, encoder, encoder(data), fold[None], model, **options)
+    encoder = Encoder.fit(subsample(data), history=True, by_setting=True)
+    learners = Learners(model, select=select, seed=seed)
+    return model_propensities(
+        data, encoder, encoder(data), fold[None], learners, progress, everyone=True
+    )
 
 # %% ../../nbs/source/shaping/selection.ipynb #b728b46a
 def learn_policy(
@@ -142,8 +149,8 @@ def learn_policy(
     policy is to be confirmed: by default, as many as it learns from.
     """
     audited = max(1, round((audited or data.n_patients) * data.followed.mean()))
-    data = thinned(data, seed)
-    data = thinned(data, seed, _MOST_CELLS // data.n_actions) if data.joint else data
+    data = subsample(data, seed)
+    data = subsample(data, seed, _MOST_CELLS // data.n_actions) if data.joint else data
     if isinstance(model, str):
         model = clinicians_of(data, folds(data, 5, seed), model, seed).models[-1]
     clinicians, present = portable(model), model.encoder.present
@@ -167,7 +174,9 @@ def learn_policy(
         error = float(scores.sum(axis=1).std() / np.sqrt(audited))
         candidates = _candidates(path.sample if data.joint else path, gamma, error)
         alpha = candidates.query("chosen")["alpha"].item()
-    coding = data.coding if data.joint else None  # without it, no table's settings could be read
+    coding = (
+        data.actions.coding if data.joint else None
+    )  # without it, no table's settings could be read
     policy = ShapedPolicy(
         clinicians, advantages, divergence, alpha, coding=coding, tried=tried, paced=pacing
     )

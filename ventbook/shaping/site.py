@@ -19,8 +19,7 @@ from ventbook.core.files import plain
 from ventbook.core.issues import Issue, warning
 from ventbook.data.columns import _CODE, finite, is_text, is_time
 from ventbook.data.features import Encoder, levels_of
-from ventbook.data.roles import is_cohort, outcome_of
-from ventbook.data.table import FEATURES, Bools, Decisions, Floats, Ints
+from ventbook.data.table import FEATURES, Bools, Decisions, Floats, Ints, is_cohort
 
 if TYPE_CHECKING:
     from ventbook.shaping.policy import ShapedPolicy
@@ -83,7 +82,7 @@ def _summary(column: "pd.Series[Any]", patient: Ints) -> dict[str, Any]:
 
 def _method(data: Decisions) -> dict[str, Any]:
     """How a cohort was made from a hospital's records, as far as its table remembers."""
-    account = data.source.attrs.get("cohort") or {}
+    account = dict(data.origin.cohort or {})
     kept = ("source", "settings", "outcome", "action", "features", "imputed")
     measured = {
         name: round(1 - gaps["measured"] / account["decisions"], 3)
@@ -107,7 +106,7 @@ def profile_of(data: Decisions, encoder: Encoder) -> dict[str, Any]:
         "features": features,
         "bins": {s.name: s.edges for s in data.treatment.settings if s.edges},
         "spacing": data.spacing,
-        "outcome": outcome_of(data),
+        "outcome": data.outcome.label,
         "cohort": _method(data) or None,
     }
     return dict(plain(profile))
@@ -284,7 +283,7 @@ def _differences(
     data: Decisions, profile: Mapping[str, Any], known: Mapping[str, float]
 ) -> Iterator[Issue]:
     then, now = profile.get("cohort") or {}, _method(data)
-    for what, here in ("outcome", outcome_of(data)), ("spacing", data.spacing):
+    for what, here in ("outcome", data.outcome.label), ("spacing", data.spacing):
         if here and profile.get(what) and profile[what] != here:
             yield warning(f"other_{what}", training=profile[what], here=here, cohort=bool(now))
     a, b = then.get("settings", {}), now.get("settings", {})
@@ -315,7 +314,7 @@ _LEAST_SHARED = 0.2  # of the policy's features
 
 
 def _refuse_lacking(data: Decisions, needed: list[str], lacking: list[str]) -> None:
-    source = data.source.attrs.get("source", "The table")
+    source = data.origin.source
     absent, left = [n for n in lacking if n not in data.source], len(needed) - len(lacking)
     spare = [n for n in data.features if n not in needed and n not in FEATURES]
     alike = [(n, near) for n in absent for near in get_close_matches(n, spare, 1, 0.8)]
@@ -328,7 +327,7 @@ def _refuse_lacking(data: Decisions, needed: list[str], lacking: list[str]) -> N
             f"{source} lacks the feature(s) {listed(lacking, 40)}. That leaves {left} of the "
             f"{len(needed)} that the policy reads, which is too few for it to be the same policy. {fix}"
         )
-    if alike or (absent and not is_cohort(data.source)):
+    if alike or (absent and not is_cohort(data)):
         raise InputError(
             f"{source} lacks the feature(s) {listed(absent, 40)}, which the policy needs. {fix} If this "
             "site does not record one, add it as an empty column, and the policy is judged without it."
@@ -389,10 +388,10 @@ def at_site(data: Decisions, policy: "ShapedPolicy") -> tuple[Floats, SiteReport
     lacking = {n: then for n, then in training.items() if n not in known}
     _refuse_lacking(data, [*training], [*lacking])
     probabilities, count = policy(states, data.previous_action), policy.base.n_actions
-    counted = data.behavior is not None or data.coding is not None
+    counted = data.behavior is not None or data.actions.coding is not None
     if count <= data.action.max() or (counted and count != data.n_actions):
         raise InputError(
-            f"{data.source.attrs.get('source', 'The table')} has {data.n_actions} actions, "
+            f"{data.origin.source} has {data.n_actions} actions, "
             f"but the policy has {count}. Use the same bins."
         )
     shared = {

@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
 
+from ..data.actions import Actions
+from ..data.outcomes import Outcome
 from ..data.table import GAMMA, Decisions, Floats, Ints
 from .clinicians import softmax
 from .physiology import logistic
@@ -100,10 +102,9 @@ class Process:
             pd.DataFrame(index=rows),
             rows,
             step,
-            action,
-            reward,
             np.arange(episodes),
-            self.actions,
+            Actions(action, self.actions),
+            Outcome(reward),
             behavior_prob=behavior[state, action],
         )
         return data, state

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ventbook.data.actions import Doses
 from ventbook.data.columns import finite, is_text, patient_levels
 from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.data.treatment import find_labels, spelled
@@ -103,7 +104,7 @@ def _who(
     patient, theirs, ours = data.patient[data.episode[rows]], theirs[rows], ours[rows]
     changes = {"changes": differs[rows]}
     if (
-        data.dose is None
+        not isinstance(data.actions, Doses)
         and not data.joint
         and data.n_actions > 2
         and data.treatment.settings[0].ordered
@@ -135,41 +136,46 @@ def _who(
     return [entry for _, entry in sorted(found, key=lambda pair: -pair[0])[:3]]
 
 
-def _fewest_changes(data: Decisions, chances: Floats) -> Ints:
-    """One draw of a policy's actions that keeps the clinicians' wherever its chances allow."""
+def _fewest_changes(data: Decisions, probabilities: Floats) -> Ints:
+    """One draw of a policy's actions that keeps the clinicians' wherever its probabilities allow."""
     assert data.behavior is not None
     rng, ours = np.random.default_rng(0), data.action.copy()
     moved = np.flatnonzero(
-        rng.random(len(data)) * data.logged(data.behavior) > data.logged(chances)
+        rng.random(len(data)) * data.logged(data.behavior) > data.logged(probabilities)
     )
     for rows in np.array_split(moved, 1 + len(moved) * data.n_actions // 2_000_000):
-        wanted = (chances[rows] - data.behavior[rows]).clip(0).cumsum(axis=1)
+        wanted = (probabilities[rows] - data.behavior[rows]).clip(0).cumsum(axis=1)
         ours[rows] = (wanted > rng.random((len(rows), 1)) * wanted[:, -1:]).argmax(axis=1)
     return ours
 
 
 def departures(
-    data: Decisions, features: list[str], chances: Floats | None, instead: Floats | None = None
+    data: Decisions,
+    features: list[str],
+    probabilities: Floats | None,
+    instead: Floats | None = None,
 ) -> dict[str, Any] | None:
-    """The audit's `actions`, from a policy's `chances` or a rule's answers. None if there is neither."""
+    """The audit's `actions`, from a policy's `probabilities` or a rule's answers. None if there is neither."""
     treatment, theirs, soft, drawn = data.treatment, data.action, False, False
-    if data.dose is not None and instead is not None:
-        codes, labels = bands(np.r_[data.dose, instead], 5)
-        (theirs, ours), differs = np.split(codes, 2), instead != data.dose
+    if isinstance(data.actions, Doses) and instead is not None:
+        codes, labels = bands(np.r_[data.actions.dose, instead], 5)
+        (theirs, ours), differs = np.split(codes, 2), instead != data.actions.dose
         parts = [(treatment.name, labels, theirs, ours)]
     else:
         if instead is not None:
             ours = instead.astype(int)
-        elif chances is None:
+        elif probabilities is None:
             return None
         else:  # among equals, the policy is taken to agree
-            top = chances.max(axis=1)
+            top = probabilities.max(axis=1)
             ours, soft = (
-                np.where(data.logged(chances) >= top - 1e-9, theirs, chances.argmax(axis=1)),
+                np.where(
+                    data.logged(probabilities) >= top - 1e-9, theirs, probabilities.argmax(axis=1)
+                ),
                 bool(top.min() < 1),
             )
             if drawn := soft and data.behavior is not None:
-                ours = _fewest_changes(data, chances)
+                ours = _fewest_changes(data, probabilities)
         differs, labels = ours != theirs, treatment.labels
         parts = [
             (s.name, s.labels, a, b)

@@ -3,21 +3,17 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/effects.ipynb #78e59423
+# %% ../../nbs/source/verdict/effects.ipynb #191a1f21
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ventbook.data.outcomes import Outcome
-from ventbook.data.roles import HOSPITAL_DEATH, outcome_of, pays_survival
+from ventbook.data.outcomes import HOSPITAL_DEATH, Survival
 from ventbook.data.table import Decisions, Floats
-from ventbook.estimators.doubly_robust import Estimate
-from ventbook.verdict.doubts import e_value
-from ventbook.verdict.evaluation import Evaluation
-from ventbook.verdict.limits import Evidence, Interval, reach
+from ventbook.estimators.evaluation import Evaluation
+from ventbook.verdict.e_value import e_value
+from ventbook.verdict.interval import Guarded, Interval, critical_value
 from ventbook.verdict.planning import as_survival, detectable
-from ventbook.verdict.rules import effective_patients
-from ventbook.verdict.wording import digits_for, with_interval
 
 # %% ../../nbs/source/verdict/effects.ipynb #27b0fbcf
 @dataclass(frozen=True)
@@ -26,23 +22,17 @@ class Effect:
 
     name: str
     better: str
-    measure: str  # what the figures are, in words
-    unit: str  # of a difference, as it is printed
+    kind: str  # return, mean, event, higher_reward, survival or survival_to_discharge
+    event: str | None  # the label of a named outcome that is binary
     binary: bool
     clinicians: Interval
     policy: Interval
     difference: Interval  # the policy less the clinicians
     ratio: Interval | None
-    ratio_reason: str | None  # why there is none
-    needed_to_treat: (
-        Interval | None
-    )  # for one more good or bad outcome, where the difference is clear
+    ratio_reason: str | None  # why there is none: "negative" or "near_zero"
+    needed_to_treat: Interval | None  # for one more good or bad outcome, if the difference is clear
     e_value: dict[str, float] | None  # for the "estimate", and for the interval's nearer "limit"
     detectable: float  # the difference that this cohort would find four times in five
-
-    @property
-    def scale(self) -> float:
-        return 100.0 if self.binary else 1.0
 
     @property
     def verdict(self) -> str:
@@ -51,65 +41,48 @@ class Effect:
             return "inconclusive"
         return "better" if (self.difference.low > 0) == (self.better == "higher") else "worse"
 
-    @property
-    def change(self) -> str:
-        return with_interval(self.difference, unit=f" {self.unit}", scale=self.scale)
-
-    def level(self, interval: Interval) -> str:
-        return with_interval(
-            interval, "", "%" * self.binary, self.scale, digits_for(self.clinicians, self.scale)
-        )
-
-    def amount(self, difference: float, sign: str = "") -> str:
-        size = self.scale * difference
-        number = f"{size:{sign},.{'2g' if abs(size) < 99 else '0f'}}"
-        return f"{number} {self.unit.replace('points', 'point') if number == '1' else self.unit}"
-
     def withheld(self) -> "Effect":
         """Without what would lend weight to an unreliable estimate."""
         return replace(self, needed_to_treat=None, e_value=None)
 
-# %% ../../nbs/source/verdict/effects.ipynb #4dfe8b8e
+# %% ../../nbs/source/verdict/effects.ipynb #2c996500
 @dataclass(frozen=True)
 class Scale:
     """The outcome is (return - zero) / size, for a return of `reward` at this `gamma`."""
 
-    outcome: Outcome
-    unit: str
+    kind: str
+    name: str
     gamma: float
+    better: str = "higher"
+    event: str | None = None
     reward: Floats | None = None  # None for the table's own
     zero: float = 0.0
     size: float = 1.0
 
+    @property
+    def binary(self) -> bool:
+        return self.kind not in ("return", "mean")
+
 
 def scale_of(data: Decisions, gamma: float) -> Scale:
-    timeless = gamma == 1 or not data.step.any()
-    if named := data.outcome:
-        unit = "percentage points" if named.event else f"in {named.name!r}"
-        return Scale(named, unit, gamma if timeless else 1.0, size=named.sign)
+    outcome, timeless = data.outcome, gamma == 1 or not data.step.any()
+    if outcome.final:
+        kind, gamma = "event" if outcome.event else "mean", gamma if timeless else 1.0
+        return Scale(kind, outcome.name, gamma, outcome.better, outcome.event, size=outcome.sign)
     if not (lives := as_survival(data)):
-        return Scale(Outcome("return", "higher"), "in return", gamma)
-    name, final = (
-        data.source.attrs.get("names", {}).get("reward", "reward"),
-        data.reward[data.last][data.followed],
-    )
-    outcome, unit = (
-        Outcome(name, "higher", f"the higher {name}"),
-        "percentage points",
-    )
-    if pays_survival(data):
-        outcome, unit = Outcome("survival", "higher", "survival"), "points of survival"
-        if outcome_of(data) == HOSPITAL_DEATH:
-            outcome = replace(outcome, event=f"survival to discharge (no {HOSPITAL_DEATH})")
-            unit += " to discharge"
-    if timeless:
-        return Scale(outcome, unit, gamma, None, final.min(), np.ptp(final))
-    return Scale(outcome, unit, 1.0, lives.reward, 0, 100)
+        return Scale("return", "return", gamma)
+    kind, name = "higher_reward", outcome.name
+    if isinstance(outcome, Survival):
+        kind, name = "survival" + "_to_discharge" * (outcome.death == HOSPITAL_DEATH), "survival"
+    if not timeless:
+        return Scale(kind, name, 1.0, reward=lives.reward, size=100)
+    final = data.reward[data.last][data.followed]
+    return Scale(kind, name, gamma, zero=final.min(), size=np.ptp(final))
 
 # %% ../../nbs/source/verdict/effects.ipynb #d433300b
-def _ratio(gap: Interval, usual: float, margin: float, rho: float) -> Interval:
-    ends, d = [], gap.estimate
-    for side, h in ((-1, d - gap.low), (1, gap.high - d)):
+def _ratio(difference: Interval, usual: float, margin: float, rho: float) -> Interval:
+    ends, d = [], difference.estimate
+    for side, h in ((-1, d - difference.low), (1, difference.high - d)):
         a, b, c = usual**2 - margin**2, d * usual - rho * h * margin, d**2 - h**2
         ends.append(1 + (b + side * np.sqrt(max(b**2 - a * c, 0))) / a)
     return Interval(*(max(float(x), 0.0) for x in (1 + d / usual, *ends)))
@@ -132,66 +105,72 @@ def _share(p: float, error: float, z: float, n: int) -> Interval:
 
 
 def effect_of(
-    scale: Scale, found: Evaluation, evidence: Evidence, level: float, randomized: bool
+    scale: Scale, found: Evaluation, guarded: Guarded, level: float, worth: float
 ) -> Effect:
-    outcome, size, binary = scale.outcome, scale.size, scale.outcome.event is not None
+    """A finding in the outcome's own terms. The weights are `worth` so many patients."""
+    assert guarded.value is not None
+    size, binary = scale.size, scale.binary
 
     def own(interval: Interval, zero: float, least: float) -> Interval:
         values = (np.array([interval.estimate, interval.low, interval.high]) - zero) / size + 0.0
         estimate, *ends = (values.clip(least, 1) if binary else values).tolist()
         return Interval(estimate, min(ends), max(ends))
 
-    policy, gap = own(evidence.value, scale.zero, 0), own(evidence.advantage, 0, -1)
-    returns, seen = found.returns, (found.observed - scale.zero) / size
+    policy, difference = own(guarded.value, scale.zero, 0), own(guarded.advantage, 0, -1)
+    returns, seen = found.usual_care, (found.observed - scale.zero) / size
     usual = float(np.clip((returns.mean - scale.zero) / size, seen.min(), seen.max())) + 0.0
-    z, error = reach(returns, level), returns.error / abs(size)
+    z, error = critical_value(returns, level), returns.standard_error / abs(size)
     clinicians = Interval(usual, usual - z * error, usual + z * error)
-    clinicians = _share(usual, error, z, int(returns.patient.max()) + 1) if binary else clinicians
+    clinicians = _share(usual, error, z, int(returns.cluster.max()) + 1) if binary else clinicians
 
     ratio = reason = None
     if seen.min() < 0:
-        reason = "The outcome can be negative."
+        reason = "negative"
     elif usual <= z * error:
-        reason = "The level under usual care is too near zero."
+        reason = "near_zero"
     else:
-        both = Estimate(found.advantage.terms + returns.terms, returns.patient).error
-        a, b = found.advantage.error, returns.error
+        both = (found.advantage + returns).standard_error
+        a, b = found.advantage.standard_error, returns.standard_error
         ratio = _ratio(
-            gap,
+            difference,
             usual,
             z * error,
             float(np.clip((both**2 - a**2 - b**2) / (2 * a * b or np.inf), -1, 1)),
         )
-    if binary and found.weighed.policy_prob is not None and found.weighed.behavior_prob is not None:
-        # With few events under the policy, its terms say too little of the noise. Count them.
-        worth = max(effective_patients(found.weighed), 1)
-        if min(policy.estimate, 1 - policy.estimate) * worth < 5:
-            counted = _share(policy.estimate, 0, z, round(worth))
-            policy = Interval(
-                policy.estimate, min(policy.low, counted.low), max(policy.high, counted.high)
-            )
-            if ratio and ratio.high < counted.high / usual < 1:
-                ratio = replace(ratio, high=counted.high / usual)
+    if binary and min(policy.estimate, 1 - policy.estimate) * max(worth, 1) < 5:
+        # With few events under the policy, its scores say too little of the noise. Count them.
+        counted = _share(policy.estimate, 0, z, round(max(worth, 1)))
+        policy = Interval(
+            policy.estimate, min(policy.low, counted.low), max(policy.high, counted.high)
+        )
+        if ratio and ratio.high < counted.high / usual < 1:
+            ratio = replace(ratio, high=counted.high / usual)
     risks = ratio
     if not binary:  # a difference of d standard deviations is like a risk ratio of exp(0.91 d)
         risks = Interval(
-            *np.exp(0.91 * (np.array([*vars(gap).values()]) / (seen.std() or np.inf)).clip(-20, 20))
+            *np.exp(
+                0.91
+                * (np.array([*vars(difference).values()]) / (seen.std() or np.inf)).clip(-20, 20)
+            )
         )
     treat = None
-    if binary and gap.low * gap.high > 0:
-        treat = Interval(1 / abs(gap.estimate), *sorted([1 / abs(gap.low), 1 / abs(gap.high)]))
+    if binary and difference.low * difference.high > 0:
+        treat = Interval(
+            1 / abs(difference.estimate),
+            *sorted([1 / abs(difference.low), 1 / abs(difference.high)]),
+        )
     return Effect(
-        outcome.name,
-        outcome.better,
-        outcome.measure,
-        scale.unit,
+        scale.name,
+        scale.better,
+        scale.kind,
+        scale.event,
         binary,
         clinicians,
         policy,
-        gap,
+        difference,
         ratio,
         reason,
         treat,
-        _e_values(risks) if risks and not randomized else None,
-        detectable(evidence, level) / abs(size),
+        _e_values(risks) if risks and not found.data.randomized else None,
+        detectable(guarded, level) / abs(size),
     )

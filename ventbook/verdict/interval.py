@@ -7,43 +7,64 @@ __all__ = []
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import stdtrit
 
 from ..data.table import Floats
-from ..estimators.doubly_robust import Estimate
-from .evaluation import SURELY, Evaluation
-from .limits import SIDES, Evidence, Interval, cut_to_size, reach, value_margin
+from ..estimators.estimate import Estimate
+from ..estimators.evaluation import SURELY, Evaluation
+from .likelihood import limits_by_likelihood
 
-# %% ../../nbs/11_interval.ipynb #01536182
+# %% ../../nbs/11_interval.ipynb #d4a9dcb4
+SIDES = np.array([-1.0, 1.0])
+
+
+@dataclass(frozen=True)
+class Interval:
+    """An estimate and the ends of its interval."""
+
+    estimate: float
+    low: float
+    high: float
+
+
+def critical_value(estimate: Estimate, level: float) -> float:
+    """How many standard errors an interval spans on each side: Student's t, by clusters."""
+    return float(stdtrit(max(estimate.cluster.max(), 1), (1 + level) / 2))
+
+
 def plain_interval(estimate: Estimate, level: float = 0.95) -> Interval:
     """The textbook interval."""
-    return Interval(
-        estimate.mean, *(estimate.mean + SIDES * reach(estimate, level) * estimate.error)
-    )
+    margin = critical_value(estimate, level) * estimate.standard_error
+    return Interval(estimate.mean, estimate.mean - margin, estimate.mean + margin)
 
 # %% ../../nbs/11_interval.ipynb #a4657550
 @dataclass(frozen=True)
 class Guard:
     """The allowances for what a sample does not show. All zero gives the plain interval."""
 
-    calm: float = 0.25  # how far a variance is raised toward that of typical surprises
+    calm: float = 0.25  # how far a variance is raised toward that of typical residuals
     dilution: float = 0.25  # the share of the range by which unseen episodes may differ
     stretch: float = 2.0  # the most that dilution adds to an end, as a multiple of that end
-    missing: float = 1.0  # the share of the range charged for weight that is surely absent
+    missing: float = 1.0  # the share of the range allowed for weight that is surely absent
     misfit: float = 0.25  # the bias allowed for, per unit of drift, in standard deviations
 
 
 GUARD = Guard()
 
 # %% ../../nbs/11_interval.ipynb #34775762
+def _typical_variance(found: Evaluation) -> float:
+    return float(found.typical_squares.sum()) / len(found.typical_squares) ** 2
+
+
 def _variance(found: Evaluation, guard: Guard) -> float:
     """The advantage's variance, raised if the sample's heavy stays were unusually calm."""
-    observed = found.advantage.error**2
-    return observed + guard.calm * max(found.typical_variance - observed, 0)
+    observed = found.advantage.standard_error**2
+    return observed + guard.calm * max(_typical_variance(found) - observed, 0)
 
 # %% ../../nbs/11_interval.ipynb #9667c371
-def _missing(w: Estimate, unsupported: float) -> float:
+def missing_weight(w: Estimate, worst_case_mass: float) -> float:
     """The share of the weight that is absent beyond chance. `SURELY` is 4."""
-    return max(1 - w.mean - SURELY * w.error, unsupported, 0)
+    return max(1 - w.mean - SURELY * w.standard_error, worst_case_mass, 0)
 
 
 def _misfit(found: Evaluation) -> float:
@@ -54,32 +75,88 @@ def _misfit(found: Evaluation) -> float:
 # %% ../../nbs/11_interval.ipynb #f1f939cb
 def _stretch(ends: Floats, w: Estimate, span: float, guard: Guard) -> Floats:
     """How far each end moves out for the weight that the sample has not seen."""
-    unseen = max(1 - w.mean, 0) + w.terms.max() / len(w.terms)
+    unseen = max(1 - w.mean, 0) + w.scores.max() / len(w.scores)
     outward = (SIDES * ends).clip(0)  # 0 for an end that points toward zero
     return np.asarray(SIDES * np.minimum(guard.dilution * unseen * span, guard.stretch * outward))
 
+# %% ../../nbs/11_interval.ipynb #12c7e6ae
+#| code-fold: true
+#| code-summary: Cutting an interval to what is possible
+def _value_margin(found: Evaluation, extra: float, span: float, level: float) -> float:
+    """The half-width for chance of the policy's own value. `extra` is added to its variance."""
+    gain, usual = found.advantage, found.usual_care
+    typical = _typical_variance(found) + usual.standard_error**2
+    variance = max((gain + usual).standard_error ** 2, typical) + extra
+    return float(critical_value(gain, level) * np.sqrt(variance) + span / len(gain.scores))
+
+
+def _within(estimate: float, ends: Floats, limits: Floats) -> Interval:
+    """Cut an interval down to the limits, or fall back on them if the two do not meet."""
+    low, high = np.clip(ends, *np.sort(limits))
+    low, high = np.sort(limits) if low == high and ends[0] < ends[1] else (low, high)
+    return Interval(float(np.clip(estimate, low, high)), float(low), float(high))
+
+
+def _cut_to_size(
+    found: Evaluation, ends: Floats, value_ends: Floats, limits: tuple[float, float], level: float
+) -> tuple[Interval, Interval]:
+    """Keep both intervals within what is possible, around one estimate that lies in both."""
+    returns, w, n = found.usual_care, found.final_weights.scores, found.data.n_episodes
+    usual = float(np.clip(returns.mean, found.observed.min(), found.observed.max()))
+    span, value_limits = limits[1] - limits[0], np.array(limits)
+    gain_limits = np.clip(
+        value_limits - usual + SIDES * critical_value(returns, level) * returns.standard_error,
+        -span,
+        span,
+    )
+    if found.exact and returns.cluster.any():
+        # Returns beyond those observed may be too rare to have shown up: allow for three in n.
+        unmet = SIDES * min(3 / n, 1) * (span - np.ptp(returns.scores))
+        # These limits only narrow an interval. They are slow, and a huge table's nudges do without.
+        if not (found.weights.bounded and n > 100_000):
+            for_value, for_gain = limits_by_likelihood(
+                returns.cluster, w, returns.scores, limits, level
+            )
+            value_limits = np.clip(for_value + unmet, *value_limits)
+            gain_limits = np.clip(for_gain + unmet * np.abs(w - 1).mean(), *gain_limits)
+        ends, value_ends = ends + unmet * np.abs(w - 1).mean(), value_ends + unmet
+    gain = _within(found.advantage.mean, ends, gain_limits)
+    value = _within(usual + found.advantage.mean, usual + value_ends, value_limits)
+    agreed = float(np.clip(gain.estimate, value.low - usual, value.high - usual))
+    return (
+        Interval(float(np.clip(usual + agreed, value.low, value.high)), value.low, value.high),
+        Interval(agreed, min(gain.low, agreed), max(gain.high, agreed)),
+    )
+
 # %% ../../nbs/11_interval.ipynb #5bc1aeed
-def weigh(
+@dataclass(frozen=True)
+class Guarded:
+    """The intervals that a verdict rests on."""
+
+    value: Interval | None  # of the policy. A contrast has none
+    advantage: Interval
+    standard_error: float  # with the allowance for calm
+    bias: float = 0.0  # what each end allows for missing weight and for misfit
+
+
+def confidence_interval(
     found: Evaluation,
     level: float = 0.95,
     return_range: tuple[float, float] | None = None,
-    unsupported: float = 0.0,
+    worst_case_mass: float = 0.0,
     guard: Guard = GUARD,
     dependence: float = 1.0,
-) -> Evidence:
-    """The default intervals. `unsupported` is the policy's chance of stepping into a known gap.
-
-    `dependence` multiplies the variance, where the patients' terms are not quite independent.
-    """
+) -> Guarded:
+    """The guarded intervals. `dependence` multiplies the variance, where scores are correlated."""
     worst, best = return_range or (found.observed.min(), found.observed.max())
     gain, span, variance = found.advantage, best - worst, _variance(found, guard)
-    error, missing = float(np.sqrt(dependence * variance)), _missing(found.weights, unsupported)
-    slack = SIDES * (guard.missing * missing * span + guard.misfit * _misfit(found))
-    ends = gain.mean + SIDES * reach(gain, level) * error + slack
-    stretch = _stretch(ends, found.weights, span, guard)
+    error = float(np.sqrt(dependence * variance))
+    missing = missing_weight(found.final_weights, worst_case_mass)
+    bias = guard.missing * missing * span + guard.misfit * _misfit(found)
+    ends = gain.mean + SIDES * (critical_value(gain, level) * error + bias)
+    stretch = _stretch(ends, found.final_weights, span, guard)
 
-    # The policy's own value gets the same allowances, around a wider margin for chance.
-    margin = value_margin(found, (dependence - 1) * variance, span, level)
-    value_ends = gain.mean + SIDES * margin + slack + stretch
-    intervals = cut_to_size(found, ends + stretch, value_ends, (worst, best), level)
-    return Evidence(*intervals, error, gain.terms, float(missing), found.inflation, float(slack[1]))
+    margin = _value_margin(found, (dependence - 1) * variance, span, level)
+    value_ends = gain.mean + SIDES * (margin + bias) + stretch
+    value, advantage = _cut_to_size(found, ends + stretch, value_ends, (worst, best), level)
+    return Guarded(value, advantage, error, float(bias))

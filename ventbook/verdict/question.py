@@ -4,26 +4,15 @@
 __all__ = []
 
 # %% ../../nbs/source/verdict/question.ipynb #b73f7747
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ventbook.core.errors import InputError, check_number, listed
-from ventbook.data.bins import check_bins
-from ventbook.data.leaks import giveaways
-from ventbook.data.recoding import recoded
-from ventbook.data.splits import thinned
-from ventbook.data.steps import GIVEN_STEP
+from ventbook.core.errors import InputError, check_number
 from ventbook.data.table import GAMMA, Decisions, Floats
-from ventbook.estimators.weights import log_ratios
-from ventbook.simulation.clinicians import Rule
-from ventbook.verdict.evaluation import drift_of
 from ventbook.verdict.planning import corrected_level, patients_needed
 
-# %% ../../nbs/source/verdict/question.ipynb #e867dfec
+# %% ../../nbs/source/verdict/question.ipynb #ca22d765
 @dataclass(frozen=True)
 class Question:
     """The options of `audit` that bear on the judgement."""
@@ -58,15 +47,15 @@ class Question:
 
     def direct(self, data: Decisions) -> bool:
         """Whether the return is simply the outcome that the user named, but for its sign."""
-        return data.outcome is not None and (self.gamma == 1 or not data.step.any())
+        return data.outcome.final and (self.gamma == 1 or not data.step.any())
 
     def on(self, data: Decisions, gamma: float | None) -> "Question":
         """The question as it bears on this table: its discount, and its range as one of returns."""
-        asked = replace(self, gamma=default_gamma(data, gamma))
+        asked = replace(self, gamma=data.outcome.gamma if gamma is None else gamma)
         outcome, limits = data.outcome, self.return_range
-        sign = outcome.sign if outcome else 1
+        sign = outcome.sign
         check_range(sign * data.returns(asked.gamma)[data.followed], limits)
-        if outcome and outcome.event:
+        if outcome.event:
             limits = limits or (0, 1)
             if abs(self.gain or 0) > 1:
                 raise InputError(
@@ -75,11 +64,6 @@ class Question:
         return replace(
             asked, return_range=(-limits[1], -limits[0]) if limits and sign < 0 else limits
         )
-
-
-def default_gamma(data: Decisions, gamma: float | None) -> float:
-    """An outcome counts the same whenever it comes, unless the user says otherwise."""
-    return (1.0 if data.outcome else GAMMA) if gamma is None else gamma
 
 
 def check_range(returns: Floats, limits: tuple[float, float] | None) -> None:
@@ -97,94 +81,3 @@ def check_range(returns: Floats, limits: tuple[float, float] | None) -> None:
             f"The returns run from {returns.min():g} to {returns.max():g}, outside the return "
             f"range {limits[0]:g} to {limits[1]:g}. Widen the range, and give the low end first."
         )
-
-
-def ask(
-    function: Callable[[pd.DataFrame, Any], Any],
-    data: Decisions,
-    given: Any,
-    *,
-    recount: bool = True,
-) -> tuple[Any, pd.DataFrame, list[str]]:
-    """Call a user's function with what was known before each action, and with `given`.
-
-    Returns its answer, the states that it was shown, and any notes. A `meta_*` column may hold the
-    action, so one is shown only if the function cannot do without it, and then only if it gives
-    nothing away. To `recount` is to number the steps from 0.
-    """
-    rows = data.source.iloc[data.rows]
-    rows = rows.assign(step=data.step if recount else rows.get(GIVEN_STEP, rows["step"]))
-    meta, shown = [name for name in rows if name.startswith("meta_")], list[str]()
-    hidden = ["action", "reward", "behavior_prob", "policy_prob", *data.roles]
-    while True:
-        states = rows.drop(columns=[n for n in hidden + meta if n not in shown], errors="ignore")
-        try:
-            note = f"The policy reads {listed(shown)}. Make sure that this was known before each action."
-            return function(states.copy(deep=False), given.copy()), states, [note] * bool(shown)
-        except (KeyError, AttributeError) as error:
-            wanted = [n for n in meta if n not in shown and repr(n) in str(error)]
-            if not wanted:
-                raise
-        if found := giveaways(thinned(replace(data, features=tuple(wanted)))):
-            name, what = next(iter(found))
-            raise InputError(
-                f"The policy reads {name!r}, which gives away the {what}. A policy may use only what "
-                "was known before the action. If this was, rename it without meta_."
-            )
-        shown += wanted
-
-
-def numbered_for(data: Decisions, policy: object) -> Decisions:
-    """The decisions with their actions numbered as a saved policy numbers them."""
-    check_bins(data.source, getattr(policy, "bins", ()) if hasattr(policy, "coding") else ())
-    coding = getattr(policy, "coding", data.coding)
-    if coding == data.coding or data.dose is not None:
-        return data
-    if coding is None:
-        raise InputError(
-            f"{data.source.attrs.get('source', 'The table')} has the actions {listed(data.treatment.labels)}, but the policy was trained on numbers from 0. Code them alike."
-        )
-    return recoded(data, coding)
-
-
-def with_policy(data: Decisions, policy: Rule | None) -> Decisions:
-    """The decisions with this policy's probabilities, or with the table's own."""
-    name = data.source.attrs.get("source", "The table")
-    if policy is None:
-        if data.policy_prob is None:
-            raise InputError(
-                f"{name} has no policy to audit. Add policy_prob, or policy_0, policy_1, ..., or "
-                "policy_action; name a saved policy with --policy; or give a rule, as with --always or --cap."
-            )
-        return data
-    if not callable(policy):
-        raise InputError(
-            "policy must be a function of (states, previous_action), or come from vb.load_policy."
-        )
-    data = numbered_for(data, policy)
-    answer, _, notes = ask(policy, data, data.previous_action)
-    p = np.asarray(answer, dtype=float)
-    if (
-        p.ndim != 2
-        or len(p) != len(data)
-        or not (p.min() >= 0 and np.allclose(p.sum(axis=1), 1, atol=1e-3))
-    ):
-        raise InputError("The policy must give each decision a row of probabilities that sum to 1.")
-    seen = np.unique(data.action)
-    if p.shape[1] == len(seen) < data.n_actions and not hasattr(policy, "predict_proba"):
-        p = p @ np.eye(data.n_actions)[seen]  # a column for each action taken, in their order
-    fixed = data.behavior is not None or data.coding is not None
-    if p.shape[1] <= data.action.max() or (fixed and p.shape[1] != data.n_actions):
-        raise InputError(
-            f"{name} has {data.n_actions} actions, but the policy has {p.shape[1]}. Use the same bins."
-        )
-    data = replace(data, n_actions=p.shape[1], notes=(*data.notes, *notes))
-    return data.with_policy(p / p.sum(axis=1, keepdims=True))
-
-
-def source_of(data: Decisions, estimated_by: str | None) -> str | None:
-    """Who estimated the table's behavior probabilities. True ones do not drift."""
-    if data.behavior_prob is None or data.policy_prob is None or estimated_by or not data.features:
-        return estimated_by or None
-    drifts = drift_of(data, log_ratios(data))[1] and (data.states.nunique() > 1).any()
-    return "user-supplied" if drifts else None

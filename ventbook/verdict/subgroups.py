@@ -5,7 +5,7 @@ __all__ = []
 
 # %% ../../nbs/source/verdict/subgroups.ipynb #f669685b
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,23 +13,21 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from ventbook.core.errors import InputError, listed
+from ventbook.core.issues import problem
 from ventbook.data.columns import _CODE, finite, is_text, is_time
-from ventbook.data.roles import DOSES, TRANSFERRED
-from ventbook.data.table import Bools, Decisions, _names
+from ventbook.data.roles import TRANSFERRED
+from ventbook.data.table import DOSES, Bools, Decisions, _names
 from ventbook.data.treatment import find_labels
-from ventbook.estimators.doubly_robust import Estimate
+from ventbook.estimators.estimate import Estimate
+from ventbook.estimators.nuisances import Nuisances
 from ventbook.verdict.departures import bands
-from ventbook.verdict.effects import effect_of, scale_of
-from ventbook.verdict.evaluation import SURELY, Evaluation
-from ventbook.verdict.fit import Fit
-from ventbook.verdict.interval import weigh
-from ventbook.verdict.judgement import examine
-from ventbook.verdict.overlap import find_gaps
+from ventbook.verdict.evidence import PolicyEvidence
+from ventbook.verdict.finding import Finding, judge
+from ventbook.verdict.noticed import misfits
 from ventbook.verdict.question import Question
-from ventbook.verdict.rules import Case, Problem, decide, problems_of, unsupported_share
 
 # %% ../../nbs/source/verdict/subgroups.ipynb #490ef42f
-OWN_HABITS = "The clinicians act otherwise in this subgroup than the model of them expects, so its weights are wrong."
+_LATER = ("action", "reward", "behavior_prob", "policy_prob", TRANSFERRED, *DOSES)
 _MOST_GROUPS, _MOST_VALUES = 250, 12  # a number with more values is cut into quarters
 
 
@@ -57,21 +55,13 @@ def _levels(name: str, column: "pd.Series[Any]") -> dict[Any, Bools]:
 
 def groups_of(data: Decisions, by: Sequence[str] | None) -> list[Group]:
     """The subgroups that `by` names, checked before anything is fitted."""
-    groups, source = list[Group](), data.source.attrs.get("source", "The table")
+    groups, source = list[Group](), data.origin.source
     for name in dict.fromkeys(_names(by)):
         if name not in data.source:
             raise InputError(
                 f"{source} has no column {name!r} for --by; it has {listed(data.source, 40)}."
             )
-        if name in (
-            "action",
-            "reward",
-            "behavior_prob",
-            "policy_prob",
-            TRANSFERRED,
-            *DOSES,
-            *data.roles,
-        ):
+        if name in (*_LATER, *data.roles):
             raise InputError(
                 f"Cannot use --by {name}: a subgroup must be known before the first action."
             )
@@ -91,89 +81,31 @@ def groups_of(data: Decisions, by: Sequence[str] | None) -> list[Group]:
         )
     return groups
 
-# %% ../../nbs/source/verdict/subgroups.ipynb #f7c0c5aa
-def _own_habits(fit: Fit, group: Group) -> list[Problem]:
-    if not fit.estimated_by or group.episodes.all():
-        return []
-    data, worst = fit.data.subset(group.episodes), 0.0
-    if data.dose is not None and fit.dosing is not None:
-        errors = (data.dose - fit.dosing.usual[group.episodes[fit.data.episode]])[:, None]
-        spread = np.zeros(1)
-    elif data.behavior is not None:
-        expected = np.hstack(
-            [data.treatment.marginal(data.behavior, k) for k in range(len(data.treatment.settings))]
-        )
-        errors, spread = data.indicators() - expected, (expected * (1 - expected)).sum(axis=0)
-    else:
-        return []
-    for error, least in zip(errors.T, spread, strict=True):
-        sums = data.per_patient(data.per_episode(error))
-        worst = max(worst, abs(sums.sum()) / np.sqrt(max(float(sums @ sums), float(least)) + 1e-9))
-    known = group.column in fit.encoder.features
-    remedy = (
-        "Audit this subgroup on its own."
-        if known
-        else f"Make {group.column} a feature, under a name without meta_, or audit this subgroup on its own."
-    )
-    return [
-        Problem(
-            OWN_HABITS,
-            remedy,
-        )
-    ] * bool(worst > SURELY)
-
-# %% ../../nbs/source/verdict/subgroups.ipynb #08955555
+# %% ../../nbs/source/verdict/subgroups.ipynb #682df675
 def _heterogeneity(gains: list[Estimate], errors: list[float]) -> float | None:
     if len(gains) < 2:
         return None
-    size = max(int(gain.patient.max()) for gain in gains) + 1
-    sums = np.array([np.bincount(g.patient, g.terms - g.mean, size) / len(g.terms) for g in gains])
+    size = max(int(gain.cluster.max()) for gain in gains) + 1
+    sums = np.array(
+        [np.bincount(g.cluster, g.scores - g.mean, size) / len(g.scores) for g in gains]
+    )
     covariance, apart = sums @ sums.T, np.diff(np.eye(len(gains)), axis=0)
     np.fill_diagonal(covariance, np.maximum(np.square(errors), covariance.diagonal()))
-    gaps = apart @ [gain.mean for gain in gains]
-    return float(chdtrc(len(gaps), gaps @ np.linalg.pinv(apart @ covariance @ apart.T) @ gaps))
+    steps = apart @ [gain.mean for gain in gains]
+    return float(chdtrc(len(steps), steps @ np.linalg.pinv(apart @ covariance @ apart.T) @ steps))
 
 
 def judge_groups(
-    fit: Fit, found: Evaluation, question: Question, groups: list[Group], trained_on: int
-) -> tuple[list[dict[str, Any]], dict[str, float | None]]:
-    """Each subgroup's answer, and for each column the p-value that its subgroups are alike."""
-    if not groups:
-        return [], {}
-    whole, mass = (
-        replace(examine(fit, found, question), trained_on=trained_on),
-        find_gaps(fit, found.target)[1],
-    )
-    level, scale = 1 - (1 - question.corrected) / len(groups), scale_of(fit.data, question.gamma)
-    answers, sound = [], {group.column: (list[Estimate](), list[float]()) for group in groups}
+    made: Nuisances, evidence: PolicyEvidence, question: Question, groups: Sequence[Group]
+) -> tuple[list[Finding], dict[str, float | None]]:
+    """Each subgroup's finding, and for each column the p-value that its subgroups are alike."""
+    findings, sound = [], {group.column: (list[Estimate](), list[float]()) for group in groups}
     for group in groups:
-        own = found.among(group.episodes)
-        gaps = mass[group.episodes[fit.data.episode]]
-        unsupported = unsupported_share(own.weighed, estimated=whole.estimated, gaps=gaps)
-        unfollowed = float(fit.rarely_followed[group.episodes].mean())
-        charged = unfollowed + (unsupported if fit.data.behavior is not None or gaps.any() else 0.0)
-        evidence = weigh(own, level, question.return_range, charged)
-        case: Case = replace(
-            whole,
-            data=own.weighed,
-            evidence=evidence,
-            unsupported=unsupported,
-            unfollowed=unfollowed,
-            charged=charged,
-        )
-        problems = _own_habits(fit, group) + problems_of(case)
-        effect = effect_of(scale, own, evidence, level, True) if question.direct(fit.data) else None
-        answers.append(
-            {
-                "patients": own.weighed.n_patients,
-                "advantage": evidence.advantage,
-                "verdict": decide(evidence.advantage, problems, found.scale),
-                "reasons": [problem.reason for problem in problems],
-                "advice": [problem.remedy for problem in problems[:1]],
-                "outcome": effect.withheld() if effect and problems else effect,
-            }
-        )
-        if not problems:  # what the interval allows for bias must not pass for a difference
-            sound[group.column][0].append(found.advantage[group.episodes])
-            sound[group.column][1].append(evidence.error + evidence.slack / 2)
-    return answers, {column: _heterogeneity(*each) for column, each in sound.items()}
+        known = group.column in made.encoder.features
+        habits = [problem("own_habits", column=group.column, feature=known)]
+        own = evidence.among(group.episodes, habits * misfits(made, group.episodes))
+        findings.append(found := judge(own, question, 1 - (1 - question.corrected) / len(groups)))
+        if found.verdict != "unreliable":  # what allows for bias must not pass for a difference
+            sound[group.column][0].append(evidence.estimate[group.episodes])
+            sound[group.column][1].append(found.guarded.standard_error + found.guarded.bias / 2)
+    return findings, {column: _heterogeneity(*each) for column, each in sound.items()}
