@@ -5,6 +5,8 @@ export PATH := $(BIN):$(PATH)
 # pip compiles nothing, so without a cache every process would compile torch and pandas again.
 unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt
+# One thread a worker, or two workers would fight over the cores.
+NOTEBOOKS := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MPLBACKEND=agg $(BIN)/nbdev_test --n_workers 2
 
 ifneq ($(shell command -v quarto),)
 QUARTO := quarto
@@ -13,12 +15,16 @@ QUARTO := micromamba run --prefix $(CURDIR)/.quarto-env quarto
 QUARTO_SETUP := .quarto-env
 endif
 
-.PHONY: study test lint notebooks package pythons export pages snapshots experiments thesis benchmarks site test-site
+.PHONY: study quick test lint notebooks package pythons export pages snapshots experiments thesis benchmarks site test-site
 
 study: .venv/runtime
 	$(BIN)/ventbook study --out out/study
 
 test: lint package notebooks
+
+# The chapters that hold the estimator and its interval, and the core's hand-worked cases.
+quick: lint
+	$(NOTEBOOKS) --file_re '^(10_doubly_robust|11_interval|core|new_policy)\.ipynb'
 
 lint: .venv/development
 	$(BIN)/ruff check .
@@ -27,9 +33,8 @@ lint: .venv/development
 	$(BIN)/python tools/check_structure.py
 	$(BIN)/python tools/readme.py --check
 
-# One thread a worker, or two workers would fight over the cores.
 notebooks: .venv/development
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MPLBACKEND=agg $(BIN)/nbdev_test --n_workers 2 --timing
+	$(NOTEBOOKS) --timing
 
 package: .venv/development
 	$(BIN)/python tools/check_package.py
@@ -69,7 +74,7 @@ site: .venv/development $(QUARTO_SETUP)
 	$(BIN)/python tools/check_links.py _book
 
 # Lint reads the folders in which Quarto leaves temporary files, so under -j it must finish first.
-ifneq ($(filter test lint,$(MAKECMDGOALS)),)
+ifneq ($(filter quick test lint,$(MAKECMDGOALS)),)
 site: | lint
 endif
 

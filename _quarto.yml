@@ -67,29 +67,31 @@ book:
   appendices:
     - part: Guides
       chapters:
-        - nbs/guide/01_audit.ipynb
-        - nbs/guide/01_columns.ipynb
-        - nbs/guide/01_tables.ipynb
-        - nbs/guide/01_report.ipynb
-        - nbs/guide/01_questions.ipynb
-        - nbs/guide/02_d3rlpy.ipynb
-        - nbs/guide/03_hospital.ipynb
-        - nbs/guide/03_first_question.ipynb
-        - nbs/guide/03_rules.ipynb
-        - nbs/guide/04_cluster.ipynb
+        - nbs/guide/audit.ipynb
+        - nbs/guide/columns.ipynb
+        - nbs/guide/tables.ipynb
+        - nbs/guide/report.ipynb
+        - nbs/guide/questions.ipynb
+        - nbs/guide/models.ipynb
+        - nbs/guide/d3rlpy.ipynb
+        - nbs/guide/hospital.ipynb
+        - nbs/guide/first_question.ipynb
+        - nbs/guide/rules.ipynb
+        - nbs/guide/cluster.ipynb
     - part: Look it up
       chapters:
-        - nbs/guide/05_limits.ipynb
-        - nbs/guide/06_glossary.ipynb
-        - nbs/guide/07_sources.ipynb
-        - nbs/guide/08_coverage.ipynb
-        - nbs/guide/08_benchmarks.ipynb
-        - nbs/guide/09_install.ipynb
-        - nbs/guide/10_files.ipynb
-        - nbs/guide/11_upgrade.ipynb
+        - nbs/guide/limits.ipynb
+        - nbs/guide/glossary.ipynb
+        - nbs/guide/sources.ipynb
+        - nbs/guide/coverage.ipynb
+        - nbs/guide/benchmarks.ipynb
+        - nbs/guide/install.ipynb
+        - nbs/guide/files.ipynb
+        - CHANGELOG.md
     - part: reference/index.qmd
       chapters:
         - reference/audit.qmd
+        - reference/fit.qmd
         - reference/compare.qmd
         - reference/Modify.qmd
         - reference/compare_behavior.qmd

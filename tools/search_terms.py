@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 
-GLOSSARY = "nbs/guide/06_glossary.html"
+GLOSSARY = "nbs/guide/glossary.html"
 
 
 def entries(site: Path, titles: dict[str, str]) -> Iterator[dict[str, str]]:
