@@ -62,6 +62,8 @@ def python_parts(thing: Any, level: str = "##") -> Iterator[str]:
     for name, taken in inspect.signature(thing).parameters.items() if own else ():
         if name != "self" and name not in own:
             sys.exit(f"The docstring of {thing.__name__} needs an entry for {name}.")
+        if name in own:  # names that share an entry would all get the first one's type
+            own[name].annotation = found.parameters[name].annotation
         if name in own and taken.default is not taken.empty and not callable(taken.default):
             # Its value, and not the name of a constant.
             own[name].default = found.parameters[name].default = repr(taken.default)

@@ -5,41 +5,13 @@ __all__ = ['audit']
 
 # %% ../../nbs/source/cli/audit.ipynb #c6cbe5f0
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from ventbook.cli.console import (
-    BehaviorModel,
-    Censored,
-    Col,
-    Continuous,
-    Drop,
-    Estimated,
-    Features,
-    FigureFormat,
-    Figures,
-    Json,
-    Nudged,
-    Odds,
-    Report,
-    ReturnRange,
-    Seed,
-    Select,
-    check_page,
-    emit,
-    progress_bars,
-    table_options,
-    write_page,
-)
-from ventbook.cli.roles import (
-    Actions,
-    Better,
-    Discount,
-    Outcome,
-    Randomized,
-    names_in,
-)
+import ventbook as vb
+from . import options as opt
+from .console import emit, run
 
 # %% ../../nbs/source/cli/audit.ipynb #bf140caf
 def audit(
@@ -54,9 +26,9 @@ def audit(
             help='The folder of a policy saved by shape or study, a column, "always A", or a rule such as "cap 3".',
         ),
     ] = None,
-    gamma: Discount = None,
-    return_range: ReturnRange = None,
-    out: Report = None,
+    gamma: opt.Discount = None,
+    return_range: opt.ReturnRange = None,
+    report: opt.Report = None,
     level: Annotated[float, typer.Option(help="The level of the intervals.")] = 0.95,
     comparisons: Annotated[
         int, typer.Option(help="How many policies you tried on these patients.")
@@ -64,21 +36,21 @@ def audit(
     gain: Annotated[
         float | None, typer.Option(help="Work out the patients needed to find this advantage.")
     ] = None,
-    behavior_model: BehaviorModel = "auto",
-    select: Select = "log_loss",
-    estimated: Estimated = False,
+    behavior_model: opt.BehaviorModel = "auto",
+    select: opt.Select = "log_loss",
+    estimated: opt.Estimated = False,
     models: Annotated[
         bool,
         typer.Option(help="List other estimators, and refit without the strongest confounder."),
     ] = True,
     ids: Annotated[bool, typer.Option("--ids", help="Name the most influential episodes.")] = False,
-    col: Col = None,
-    features: Features = None,
-    drop: Drop = None,
-    seed: Seed = 0,
-    as_json: Json = False,
-    odds: Odds = 2.0,
-    nudge: Nudged = True,
+    col: opt.Col = None,
+    features: opt.Features = None,
+    drop: opt.Drop = None,
+    seed: opt.Seed = 0,
+    as_json: opt.Json = False,
+    odds: opt.Odds = 2.0,
+    nudge: opt.Nudged = True,
     cap: Annotated[
         list[str] | None,
         typer.Option(
@@ -103,11 +75,11 @@ def audit(
             metavar="CONDITION", help='Apply the rule only where, say, "ph > 7.25". Repeatable.'
         ),
     ] = None,
-    continuous: Continuous = False,
-    censored: Censored = None,
-    outcome: Outcome = None,
-    better: Better = None,
-    actions: Actions = None,
+    continuous: opt.Continuous = False,
+    censored: opt.Censored = None,
+    outcome: opt.Outcome = None,
+    better: opt.Better = None,
+    actions: opt.Actions = None,
     always: Annotated[
         list[str] | None,
         typer.Option(metavar="[NAME=]A", help="The policy: this action for everyone."),
@@ -116,90 +88,29 @@ def audit(
         list[str] | None,
         typer.Option(metavar="A,B", help="Also answer for the subgroups of these columns."),
     ] = None,
-    randomized: Randomized = False,
+    randomized: opt.Randomized = False,
     check: Annotated[
         bool, typer.Option("--check", help="Print how the table was understood, and fit nothing.")
     ] = False,
-    figures: Figures = None,
-    figure_format: FigureFormat = "svg",
+    figures: opt.Figures = None,
+    figure_format: opt.FigureFormat = "svg",
 ) -> None:
     """Say whether a policy is better, worse, inconclusive or unreliable.
 
     Prints how the table was understood, then the verdict and its reasons. For a saved policy, it
     first says how this site differs from the training one. The exit status is 0 whatever the verdict.
     """
-    from ventbook.policies.modify import Modify
-    from ventbook.workflows.audit import audit as run
-    from ventbook.workflows.spelling import action_of, amount_of, only_one, read_spelling
+    flags = dict(locals())
+    from ventbook.workflows.spelling import action_of, amount_of
 
-    check_page(out, figures, figure_format, source)
-    rule, actions, by = None, names_in(actions), names_in(by)
-    if when or cap or floor or shift:
-        amounts = {"cap": cap, "floor": floor, "shift": shift}
-        rule = Modify(**{kind: amount_of(kind, x) for kind, x in amounts.items()}, when=when or ())
-    proposed = only_one(read_spelling(policy, actions), rule, action_of(always, actions))
-    reading: dict[str, Any] = {
-        "outcome": outcome,
-        "better": better,
-        "actions": actions,
-        "censored": censored,
-    }
-    reading |= {
-        "randomized": randomized,
-        "continuous": continuous,
-        **table_options(col, features, drop),
-    }
-    estimated_by = "user-supplied" if estimated else None
-    with progress_bars() as progress:
-        if check:
-            return emit(
-                *_preview(source, proposed, by, gamma, estimated_by, progress=progress, **reading),
-                as_json,
-            )
-        result = run(
-            source,
-            gamma,
-            seed,
-            policy=proposed,
-            by=by,
-            odds=odds if nudge else None,
-            return_range=return_range,
-            level=level,
-            comparisons=comparisons,
-            gain=gain,
-            behavior_model=behavior_model,
-            select=select,
-            models=models,
-            ids=ids,
-            estimated_by=estimated_by,
-            progress=progress,
-            **reading,
-        )
-    if out or figures:
-        write_page(result.to_html(), out, figures, figure_format)
+    amounts = {kind: amount_of(kind, flags.pop(kind)) for kind in ("cap", "floor", "shift")}
+    if flags.pop("when") or cap or floor or shift:
+        flags["modify"] = vb.Modify(**amounts, when=when or ())
+    flags["always"] = action_of(always, opt.arguments(flags).get("actions"))
+    if flags.pop("check"):
+        from ventbook.workflows.audit import preview
+
+        found = run(preview, flags | {"report": None, "figures": None})
+        return emit(found.to_dict(), repr(found), as_json)
+    result = run(vb.audit, flags)
     emit(result.to_dict(), result._text(result.understood), as_json)
-
-
-def _preview(
-    source: Path,
-    policy: Any,
-    by: list[str] | None,
-    gamma: float | None,
-    estimated_by: str | None,
-    **reading: Any,
-) -> tuple[dict[str, Any], str]:
-    """What --check prints, as JSON data and as text."""
-    from ventbook.report.issues import say
-    from ventbook.report.site import SiteCheck
-    from ventbook.report.source import source_warnings
-    from ventbook.workflows.fit import Fit
-    from ventbook.workflows.sources import load_table
-
-    data = load_table(source, [policy], **reading)
-    read, issues, site = Fit(data, estimated_by=estimated_by, gamma=gamma).preview(policy, by)
-    warnings = [*map(say, issues), *source_warnings(data.origin.cohort or {})]
-    text = "\n".join([repr(read), *(f"- Warning: {warning}" for warning in warnings)])
-    found = {"format": 1, "understood": read, "warnings": warnings, "issues": issues}
-    if site:
-        return found | {"site": SiteCheck(site).to_dict()}, f"{SiteCheck(site)!r}\n\n{text}"
-    return found, text

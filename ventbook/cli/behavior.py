@@ -8,83 +8,40 @@ from typing import Annotated
 
 import typer
 
-from .cohort import Items, Rule, rule_map
-from ventbook.cli.console import (
-    BehaviorModel,
-    Col,
-    Drop,
-    Features,
-    FigureFormat,
-    Figures,
-    Json,
-    OptionalSource,
-    Patients,
-    Preset,
-    Report,
-    Seed,
-    Select,
-    check_page,
-    emit,
-    progress_bars,
-    table_options,
-    write_page,
-)
-from .roles import Actions, Better, Outcome, names_in
-from .sources import Action
+import ventbook as vb
+from . import options as opt
+from .console import emit, run
 
 # %% ../../nbs/source/cli/behavior.ipynb #12b05275
 def behavior(
-    source: OptionalSource = None,
-    out: Report = None,
-    preset: Preset = "quick",
+    source: opt.OptionalSource = None,
+    report: opt.Report = None,
+    preset: opt.Preset = "quick",
     splits: Annotated[
         int | None, typer.Option(help="Random splits; by default 3, or 20 if full.")
     ] = None,
-    select: Select = "log_loss",
+    select: opt.Select = "log_loss",
     recalibrate: Annotated[str, typer.Option(help="none, temperature or isotonic.")] = "none",
-    patients: Patients = None,
-    col: Col = None,
-    features: Features = None,
-    drop: Drop = None,
-    seed: Seed = 0,
-    as_json: Json = False,
-    figures: Figures = None,
-    figure_format: FigureFormat = "svg",
-    outcome: Outcome = None,
-    better: Better = None,
-    action: Action = None,
-    actions: Actions = None,
-    items: Items = None,
-    rule: Rule = None,
-    behavior_model: BehaviorModel = "auto",
+    patients: opt.Patients = None,
+    col: opt.Col = None,
+    features: opt.Features = None,
+    drop: opt.Drop = None,
+    seed: opt.Seed = 0,
+    as_json: opt.Json = False,
+    figures: opt.Figures = None,
+    figure_format: opt.FigureFormat = "svg",
+    outcome: opt.Outcome = None,
+    better: opt.Better = None,
+    action: opt.Action = None,
+    actions: opt.Actions = None,
+    items: opt.Items = None,
+    rule: opt.Rule = None,
+    behavior_model: opt.BehaviorModel = "auto",
 ) -> None:
     """Compare models of the clinicians, and check their calibration.
 
     Prints each model's scores on held-out patients, and names the best. The report adds the
     calibration curves, and checks the weights of the model that `audit` uses.
     """
-    from ventbook.workflows.behavior import compare_behavior
-
-    check_page(out, figures, figure_format, source)
-    with progress_bars() as progress:
-        result = compare_behavior(
-            source,
-            seed,
-            preset=preset,
-            splits=splits,
-            select=select,
-            recalibrate=recalibrate,
-            behavior_model=behavior_model,
-            patients=patients,
-            action=action,
-            items=items,
-            rules=rule_map(rule),
-            actions=names_in(actions),
-            outcome=outcome,
-            better=better,
-            progress=progress,
-            **table_options(col, features, drop),
-        )
-    if out or figures:
-        write_page(result.to_html(), out, figures, figure_format)
+    result = run(vb.compare_behavior, locals())
     emit(result.to_dict(), repr(result), as_json)

@@ -5,54 +5,23 @@ __all__ = []
 
 # %% ../../nbs/source/cli/compare.ipynb #c529c31a
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from ventbook.cli.console import (
-    BehaviorModel,
-    Censored,
-    Col,
-    Continuous,
-    Drop,
-    Estimated,
-    Features,
-    FigureFormat,
-    Figures,
-    Json,
-    Nudged,
-    Odds,
-    Report,
-    ReturnRange,
-    Seed,
-    Select,
-    check_page,
-    emit,
-    progress_bars,
-    table_options,
-    write_page,
-)
-from ventbook.cli.roles import (
-    Actions,
-    Better,
-    Discount,
-    Outcome,
-    Randomized,
-    names_in,
-)
+import ventbook as vb
+from ventbook.cli import options as opt
+from ventbook.cli.console import emit, run
 from ventbook.core.errors import InputError
 
 # %% ../../nbs/source/cli/compare.ipynb #e4ec371a
-def _named_policy(option: str, actions: list[str] | None) -> tuple[str, Any]:
-    """From NAME=SOURCE: a rule, one action, a saved policy's folder, or else a column's name."""
-    from ventbook.workflows.spelling import read_spelling
-
+def _named(option: str) -> tuple[str, str]:
     name, _, source = (part.strip() for part in option.partition("="))
     if not name or not source:
         raise InputError(
             f"Cannot use --policy {option!r}. Give NAME=SOURCE, as in --policy dqn=dqn_action."
         )
-    return name, read_spelling(source, actions)
+    return name, source
 
 
 def compare(
@@ -67,69 +36,42 @@ def compare(
             'probabilities, a saved policy\'s folder, "always A", or a rule such as "cap 15cmH2O when ph > 7.25". Repeatable.',
         ),
     ],
-    out: Report = None,
-    odds: Odds = 2.0,
-    nudge: Nudged = True,
+    report: opt.Report = None,
+    odds: opt.Odds = 2.0,
+    nudge: opt.Nudged = True,
     baselines: Annotated[
         bool,
         typer.Option(
             help="Add a random policy, the commonest action and a clone of the clinicians."
         ),
     ] = True,
-    continuous: Continuous = False,
-    censored: Censored = None,
-    outcome: Outcome = None,
-    better: Better = None,
-    actions: Actions = None,
-    randomized: Randomized = False,
-    figures: Figures = None,
-    figure_format: FigureFormat = "svg",
-    gamma: Discount = None,
-    return_range: ReturnRange = None,
+    continuous: opt.Continuous = False,
+    censored: opt.Censored = None,
+    outcome: opt.Outcome = None,
+    better: opt.Better = None,
+    actions: opt.Actions = None,
+    randomized: opt.Randomized = False,
+    figures: opt.Figures = None,
+    figure_format: opt.FigureFormat = "svg",
+    gamma: opt.Discount = None,
+    return_range: opt.ReturnRange = None,
     level: Annotated[
         float, typer.Option(help="The chance that all intervals hold together.")
     ] = 0.95,
-    behavior_model: BehaviorModel = "auto",
-    select: Select = "log_loss",
-    estimated: Estimated = False,
-    col: Col = None,
-    features: Features = None,
-    drop: Drop = None,
-    seed: Seed = 0,
-    as_json: Json = False,
+    behavior_model: opt.BehaviorModel = "auto",
+    select: opt.Select = "log_loss",
+    estimated: opt.Estimated = False,
+    col: opt.Col = None,
+    features: opt.Features = None,
+    drop: opt.Drop = None,
+    seed: opt.Seed = 0,
+    as_json: opt.Json = False,
 ) -> None:
     """Judge several policies against the clinicians and each other.
 
     Prints how the table was understood, a verdict for each policy, and the pairs that differ.
     The exit status is 0 whatever the verdicts.
     """
-    from ventbook.workflows.audit import compare as run
-
-    check_page(out, figures, figure_format, source)
-    actions = names_in(actions)
-    policies = [_named_policy(option, actions) for option in policy]
-    with progress_bars() as progress:
-        result = run(
-            source,
-            policies,
-            gamma,
-            seed,
-            outcome=outcome,
-            better=better,
-            actions=actions,
-            randomized=randomized,
-            censored=censored,
-            continuous=continuous,
-            **table_options(col, features, drop),
-            odds=odds if nudge else None,
-            baselines=baselines,
-            return_range=return_range,
-            level=level,
-            behavior_model=behavior_model,
-            select=select,
-            estimated_by="user-supplied" if estimated else None,
-            progress=progress,
-        )
-    if out or figures:
-        write_page(result.to_html(), out, figures, figure_format)
+    flags = dict(locals())
+    result = run(vb.compare, flags, policies=list(map(_named, flags.pop("policy"))))
     emit(result.to_dict(), result._text(result.understood), as_json)

@@ -9,36 +9,25 @@ from typing import Annotated
 
 import typer
 
-from ventbook.cli.console import (
-    Drop,
-    Features,
-    FigureFormat,
-    Figures,
-    Json,
-    Report,
-    Seed,
-    check_page,
-    emit,
-    progress_bars,
-    table_options,
-    write_page,
-)
+import ventbook as vb
+from . import options as opt
+from .console import emit, run
 
 # %% ../../nbs/source/cli/kernel.ipynb #862c37d7
 def kernel(
-    table: Annotated[Path, typer.Argument(metavar="TABLE", help="A CSV, Parquet or .xlsx file.")],
-    out: Report = None,
+    source: Annotated[Path, typer.Argument(metavar="TABLE", help="A CSV, Parquet or .xlsx file.")],
+    report: opt.Report = None,
     level: Annotated[float, typer.Option(help="The interval's confidence.")] = 0.95,
     col: Annotated[
         list[str] | None,
         typer.Option(metavar="OURS=YOURS", help="Map a column, as in action_mg=dose. Repeatable."),
     ] = None,
-    features: Features = None,
-    drop: Drop = None,
-    seed: Seed = 0,
-    as_json: Json = False,
-    figures: Figures = None,
-    figure_format: FigureFormat = "svg",
+    features: opt.Features = None,
+    drop: opt.Drop = None,
+    seed: opt.Seed = 0,
+    as_json: opt.Json = False,
+    figures: opt.Figures = None,
+    figure_format: opt.FigureFormat = "svg",
 ) -> None:
     """Evaluate a deterministic policy with continuous actions.
 
@@ -48,16 +37,5 @@ def kernel(
     Prints the policy's value with its interval. The exit status is 0 even if the verdict is
     unreliable.
     """
-    check_page(out, figures, figure_format, table)
-    from ventbook.report.kernel import kernel_report
-    from ventbook.workflows.kernel import kernel_value
-
-    options = table_options(col, features, drop)
-    with progress_bars() as progress:
-        result = kernel_value(table, seed, level=level, progress=progress, **options)
-    text = repr(result)
-    if out or figures:
-        write_page(kernel_report(result), out, figures, figure_format)
-    if out:
-        text += f"\n\nWrote {out}."
-    emit(result.to_dict(), text, as_json)
+    result = run(vb.kernel_value, locals())
+    emit(result.to_dict(), repr(result) + f"\n\nWrote {report}." * bool(report), as_json)

@@ -9,34 +9,16 @@ from typing import Annotated
 
 import typer
 
-from .cohort import Items, Rule, rule_map
-from ventbook.cli.console import (
-    Censored,
-    Col,
-    Drop,
-    Features,
-    FigureFormat,
-    Figures,
-    Json,
-    OptionalSource,
-    Patients,
-    Seed,
-    Select,
-    check_page,
-    emit,
-    progress_bars,
-    table_options,
-    write_page,
-)
-from .roles import Actions, Better, Discount, Outcome, names_in
-from .sources import Action
+import ventbook as vb
+from . import options as opt
+from .console import emit, run
 
 # %% ../../nbs/source/cli/shape.ipynb #d4c4a308
 def shape(
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder for the results and the policy.")
     ],
-    source: OptionalSource = None,
+    source: opt.OptionalSource = None,
     min_ess: Annotated[
         float | None,
         typer.Option(
@@ -65,61 +47,31 @@ def shape(
             help="quick; full, for the sweep of the paper's text; or author, for that of its author's code."
         ),
     ] = "quick",
-    gamma: Discount = None,
+    gamma: opt.Discount = None,
     behavior_model: Annotated[
         str, typer.Option(help="auto, logistic, xgboost, forest or mlp.")
     ] = "auto",
-    select: Select = "log_loss",
-    patients: Patients = None,
-    col: Col = None,
-    features: Features = None,
-    drop: Drop = None,
-    seed: Seed = 0,
-    as_json: Json = False,
-    figures: Figures = None,
-    figure_format: FigureFormat = "svg",
-    outcome: Outcome = None,
-    better: Better = None,
-    action: Action = None,
-    actions: Actions = None,
-    censored: Censored = None,
-    items: Items = None,
-    rule: Rule = None,
+    select: opt.Select = "log_loss",
+    patients: opt.Patients = None,
+    col: opt.Col = None,
+    features: opt.Features = None,
+    drop: opt.Drop = None,
+    seed: opt.Seed = 0,
+    as_json: opt.Json = False,
+    figures: opt.Figures = None,
+    figure_format: opt.FigureFormat = "svg",
+    outcome: opt.Outcome = None,
+    better: opt.Better = None,
+    action: opt.Action = None,
+    actions: opt.Actions = None,
+    censored: opt.Censored = None,
+    items: opt.Items = None,
+    rule: opt.Rule = None,
 ) -> None:
     """Learn a policy that can be evaluated, and audit it on held-out patients.
 
     Prints the verdict, and writes `results.json`, `report.html`, `policy/` and `rule/`. A sweep also
     keeps `checkpoints/`, from which the same command resumes.
     """
-    from ventbook.workflows.shape import shape as run
-
-    check_page(None, figures, figure_format)
-    with progress_bars() as progress:
-        result = run(
-            source,
-            out,
-            seed,
-            preset=preset,
-            outcome=outcome,
-            better=better,
-            gamma=gamma,
-            min_ess=min_ess,
-            divergence=divergence,
-            method=method,
-            sweep=sweep.replace(",", " ").split(),
-            scheduler=scheduler,
-            device=device,
-            behavior_model=behavior_model,
-            select=select,
-            patients=patients,
-            action=action,
-            items=items,
-            rules=rule_map(rule),
-            actions=names_in(actions),
-            censored=censored,
-            progress=progress,
-            **table_options(col, features, drop),
-        )
-    if figures:
-        write_page(result.to_html(), None, figures, figure_format)
+    result = run(vb.shape, locals(), sweep=sweep.replace(",", " ").split())
     emit(result.to_dict(), f"{result!r}\nThe report, results and policy are in {out}.", as_json)

@@ -9,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from .console import Json, Seed, emit, progress_bars
+from . import options as opt
+from .console import emit, progress_bars
 from ..core.files import check_writable
 
 # %% ../../nbs/source/cli/simulate.ipynb #1d17f598
@@ -23,8 +24,8 @@ def simulate(
         bool, typer.Option("--optimal", help="Clinicians already follow the best known rule.")
     ] = False,
     effect: Annotated[bool, typer.Option(help="Whether the action affects the patient.")] = True,
-    seed: Seed = 0,
-    as_json: Json = False,
+    seed: opt.Seed = 0,
+    as_json: opt.Json = False,
 ) -> None:
     """Write a decision table of simulated patients.
 

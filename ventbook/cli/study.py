@@ -9,27 +9,9 @@ from typing import Annotated
 
 import typer
 
-from .cohort import Items, Rule, rule_map
-from ventbook.cli.console import (
-    Censored,
-    Col,
-    Drop,
-    Features,
-    FigureFormat,
-    Figures,
-    Json,
-    OptionalSource,
-    Patients,
-    Preset,
-    Seed,
-    check_page,
-    emit,
-    progress_bars,
-    table_options,
-    write_page,
-)
-from .roles import Actions, Better, Discount, Outcome, names_in
-from .sources import Action
+import ventbook as vb
+from . import options as opt
+from .console import emit, run
 
 # %% ../../nbs/source/cli/study.ipynb #e8776702
 def study(
@@ -37,9 +19,9 @@ def study(
         Path,
         typer.Option(metavar="DIR", help="The folder for the report, results, cohort and policy."),
     ],
-    source: OptionalSource = None,
-    preset: Preset = "quick",
-    gamma: Discount = None,
+    source: opt.OptionalSource = None,
+    preset: opt.Preset = "quick",
+    gamma: opt.Discount = None,
     scheduler: Annotated[
         str | None,
         typer.Option(
@@ -47,21 +29,21 @@ def study(
             help="A Dask scheduler for the full preset's sweep, which takes days on a CPU.",
         ),
     ] = None,
-    patients: Patients = None,
-    items: Items = None,
-    rule: Rule = None,
-    col: Col = None,
-    features: Features = None,
-    drop: Drop = None,
-    seed: Seed = 0,
-    as_json: Json = False,
-    figures: Figures = None,
-    figure_format: FigureFormat = "svg",
-    outcome: Outcome = None,
-    better: Better = None,
-    action: Action = None,
-    actions: Actions = None,
-    censored: Censored = None,
+    patients: opt.Patients = None,
+    items: opt.Items = None,
+    rule: opt.Rule = None,
+    col: opt.Col = None,
+    features: opt.Features = None,
+    drop: opt.Drop = None,
+    seed: opt.Seed = 0,
+    as_json: opt.Json = False,
+    figures: opt.Figures = None,
+    figure_format: opt.FigureFormat = "svg",
+    outcome: opt.Outcome = None,
+    better: opt.Better = None,
+    action: opt.Action = None,
+    actions: opt.Actions = None,
+    censored: opt.Censored = None,
 ) -> None:
     """Run the whole study, from hospital tables to a report.
 
@@ -69,31 +51,5 @@ def study(
     `rule/`. The full preset's sweep follows the paper's text. With `--preset author` it follows
     its author's code.
     """
-    from ventbook.workflows.study import study as run
-
-    check_page(None, figures, figure_format)
-    reading = {
-        "patients": patients,
-        "action": action,
-        "actions": names_in(actions),
-        "censored": censored,
-        "items": items,
-        "rules": rule_map(rule),
-        **table_options(col, features, drop),
-    }
-    with progress_bars() as progress:
-        result = run(
-            source,
-            out,
-            seed,
-            preset=preset,
-            outcome=outcome,
-            better=better,
-            gamma=gamma,
-            scheduler=scheduler,
-            progress=progress,
-            **reading,
-        )
-    if figures:
-        write_page(result.report(), None, figures, figure_format)
+    result = run(vb.study, locals())
     emit(result.to_dict(), f"{result!r}\nOpen {out / 'report.html'} for the report.", as_json)

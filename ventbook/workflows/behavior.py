@@ -106,25 +106,11 @@ def compare_behavior(
 
     Other Parameters
     ----------------
-    patients
-        How many patients to simulate, if there is no source. By default, 7,281.
-    action
-        For a hospital folder: "pressure", or "settings" for PEEP, FiO2 and tidal volume together.
-    items
+    patients, action
+        As in `shape`.
+    items, rules
         As in `load_cohort`.
-    rules
-        As in `load_cohort`.
-    columns
-        As in `audit`.
-    features
-        As in `audit`.
-    drop
-        As in `audit`.
-    actions
-        As in `audit`.
-    outcome
-        As in `audit`.
-    better
+    columns, features, drop, actions, outcome, better
         As in `audit`.
     """
     check_choice("preset", preset, PRESETS)

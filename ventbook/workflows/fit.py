@@ -20,9 +20,13 @@ from ventbook.estimators.nuisances import Nuisances, fit_nuisances
 from ventbook.learners.choice import Learners
 from ventbook.policies.modify import Modify
 from ventbook.report.comparison import Comparison
+from ventbook.report.issues import say
+from ventbook.report.preview import Preview
 from ventbook.report.result import Audit
+from ventbook.report.site import SiteCheck
+from ventbook.report.source import source_warnings
 from ventbook.report.telling import audit_of, described
-from ventbook.report.understanding import Understanding, understand
+from ventbook.report.understanding import understand
 from ventbook.verdict.analysis import Proposal
 from ventbook.verdict.question import Question
 from ventbook.verdict.subgroups import groups_of
@@ -143,23 +147,21 @@ class Fit:
                 data, proposals, partial(self._for, data), question, baselines, self.progress
             )
 
-    def preview(
-        self, policy: Any, by: Sequence[str] | None
-    ) -> tuple[Understanding, list[Issue], Any]:
+    def preview(self, policy: Any = None, by: Sequence[str] | None = None) -> Preview:
         """How the table is understood, what was noticed, and any check of the site. Fits nothing."""
         data, source, gamma = self.data, self.estimated_by, self._asked(None).gamma
         groups_of(data, by)
-        origin, issues, site = (
-            "none yet; add its columns, or give --policy, --always or a rule",
-            list[Issue](),
-            None,
-        )
+        origin = "none yet; add its columns, or give --policy, --always or a rule"
+        issues, site = list[Issue](), None
         if policy is not None or data.policy_prob is not None:
             proposal = propose(data, self._read(policy))
             data, source = proposal.data, source or estimator_shown(proposal)
             origin, issues, site = described(proposal), list(proposal.issues), proposal.site
         vetted, encoder, noticed = vet(data, data.behavior_prob is None or source is not None)
-        return understand(data, encoder, vetted, origin, gamma), [*noticed, *issues], site
+        issues = [*noticed, *issues]
+        warnings = [*map(say, issues), *source_warnings(data.origin.cohort or {})]
+        read = understand(data, encoder, vetted, origin, gamma)
+        return Preview(read, warnings, issues, site and SiteCheck(site))
 
     def __repr__(self) -> str:
-        return repr(self.preview(None, None)[0])
+        return repr(self.preview())

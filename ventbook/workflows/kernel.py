@@ -48,9 +48,7 @@ def kernel_value(
         Maps our column names to yours, as in `{"action_mg": "dose"}`.
     features
         The columns that describe the state. By default, all that have no other meaning.
-    drop
-        As in `audit`.
-    progress
+    drop, progress
         As in `audit`.
     """
     check_number("seed", seed, 0, whole=True)

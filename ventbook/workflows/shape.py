@@ -207,17 +207,9 @@ def shape(
         How many patients to simulate, if there is no source. By default, 7,281.
     action
         For a hospital folder: "pressure", or "settings" for PEEP, FiO2 and tidal volume together.
-    items
+    items, rules
         As in `load_cohort`.
-    rules
-        As in `load_cohort`.
-    columns
-        As in `audit`.
-    features
-        As in `audit`.
-    drop
-        As in `audit`.
-    actions
+    columns, features, drop, actions
         As in `audit`.
     censored
         As in `audit`. A sweep cannot allow for it.

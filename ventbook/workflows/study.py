@@ -58,9 +58,7 @@ class Study:
         The result of `shape`.
     report
         The study as a self-contained HTML page.
-    to_frame
-        As in `audit`.
-    to_html
+    to_frame, to_html
         As in `audit`.
     to_dict
         What `results.json` holds.
@@ -167,21 +165,11 @@ def study(
 
     Other Parameters
     ----------------
-    patients
-        How many patients to simulate, if there is no source. By default, 7,281.
-    action
-        For a hospital folder: "pressure", or "settings" for PEEP, FiO2 and tidal volume together.
-    items
+    patients, action
+        As in `shape`.
+    items, rules
         As in `load_cohort`.
-    rules
-        As in `load_cohort`.
-    columns
-        As in `audit`.
-    features
-        As in `audit`.
-    drop
-        As in `audit`.
-    actions
+    columns, features, drop, actions
         As in `audit`.
     censored
         As in `audit`. The full preset's sweep cannot allow for it.
