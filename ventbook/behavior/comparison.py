@@ -6,7 +6,8 @@ __all__ = ['ClassifierScores', 'labelled_models', 'check_comparable', 'compare_c
 # %% ../../nbs/source/behavior/comparison.ipynb #727af282
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import partial
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ from ..data.leaks import leakage, refuse_next_row
 from ..data.splits import split, subsample
 from ..data.table import Bools, Decisions
 from ..learners.choice import DEFAULT_RULE, METRICS
-from ..learners.classifiers import classifier_name
+from ..learners.classifiers import classifier_name, fit_alongside
 
 # %% ../../nbs/source/behavior/comparison.ipynb #91cf52ba
 _KEYS = ["name", "previous_action"]
@@ -102,33 +103,34 @@ def compare_classifiers(
     check_choice("select", select, METRICS)
     check_choice("recalibrate", recalibrate, RECALIBRATIONS)
     named, encoder = labelled_models(models), check_comparable(data)
-    contenders, seeds = (
-        list(product((True, False), named)),
-        np.random.default_rng(seed).integers(2**31, size=splits),
-    )
-    tests, validations, curves, levels = list[Any](), [], [], []
-    for own_seed in seeds.tolist():
-        part = split(data, [70, 15, 15], own_seed)
-        ready = prepare(data, part == 0) if prepare else data
-        train, valid, test = (ready.subset(part == k) for k in range(3))
-        for previous, name in contenders:
-            progress("Comparing classifiers", len(tests), splits * len(contenders))
-            options: dict[str, Any] = {
-                "previous_action": previous,
-                "recalibrate": recalibrate,
-                "tune": tune,
-                "seed": own_seed,
-            }
+    seeds, done = np.random.default_rng(seed).integers(2**31, size=splits).tolist(), count()
+
+    def scored(previous: bool, parts: list[Decisions], seed: int, progress: Progress) -> list[Any]:
+        (train, valid, test), rows = parts, []
+        options: dict[str, Any] = {"recalibrate": recalibrate, "tune": tune, "seed": seed}
+        for name, model in named.items():
+            progress("Comparing classifiers", next(done), 2 * splits * len(named))
             fitted = fit_behavior(
-                subsample(train, own_seed), named[name], validation=valid, **options
+                subsample(train, seed), model, validation=valid, previous_action=previous, **options
             )
             key, p = {"name": name, "previous_action": previous}, fitted.predict(test)
-            validations.append(key | scores(valid.action, fitted.predict(valid)))
-            tests.append(key | scores(test.action, p))
-            curves.append(calibration_curves(test.action, p).assign(**key))
-            levels.append(calibration_levels(test.action, p, test.behavior).assign(**key))
-    progress("Comparing classifiers", len(tests), len(tests))
+            validation = key | scores(valid.action, fitted.predict(valid))
+            curve = calibration_curves(test.action, p).assign(**key)
+            level = calibration_levels(test.action, p, test.behavior).assign(**key)
+            rows.append((validation, key | scores(test.action, p), curve, level))
+        return rows
 
+    found = list[Any]()
+    for own_seed in seeds:
+        part = split(data, [70, 15, 15], own_seed)
+        ready = prepare(data, part == 0) if prepare else data
+        jobs = [
+            partial(scored, previous, [ready.subset(part == k) for k in range(3)], own_seed)
+            for previous in (True, False)
+        ]
+        found += chain(*fit_alongside(jobs[0], jobs[1], progress))
+    validations, tests, curves, levels = map(list, zip(*found, strict=True))
+    progress("Comparing classifiers", len(tests), len(tests))
     name, previous = best_by(
         select, pd.DataFrame(validations).groupby(_KEYS, sort=False).mean().to_dict("index")
     )

@@ -35,12 +35,16 @@ def allowed_threads() -> int:
 
 # %% ../../nbs/source/core/threads.ipynb #d3001a4e
 def alongside(
-    first: Callable[[Progress], _First], second: Callable[[Progress], _Second], progress: Progress
+    first: Callable[[Progress], _First],
+    second: Callable[[Progress], _Second],
+    progress: Progress,
+    *,
+    nested: bool = False,
 ) -> tuple[_First, _Second]:
     """Run two jobs at once, each with half of the threads. Import what both need beforehand.
 
     They take turns to call `progress`. If either fails or is interrupted, the other stops at its
-    next report.
+    next report. A `nested` second job keeps all of the threads, to share between jobs of its own.
     """
     if (half := allowed_threads() // 2) == 0:
         return first(progress), second(progress)
@@ -63,7 +67,7 @@ def alongside(
     # Threads share the warnings' filters and BLAS's limit, and may restore them out of order.
     with (
         warnings.catch_warnings(),
-        pools.limit(limits={"blas": 1, "openmp": half}),
+        pools.limit(limits={"blas": 1, "openmp": allowed_threads() if nested else half}),
         ThreadPoolExecutor(1) as pool,
     ):
         side = pool.submit(run_first)

@@ -5,15 +5,17 @@ __all__ = ['Classifier']
 
 # %% ../../nbs/source/learners/classifiers.ipynb #4b4a882b
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from typing import Any, Self
+from importlib import import_module
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from ventbook.core.threads import allowed_threads
+from ventbook.core.progress import Progress
+from ventbook.core.threads import allowed_threads, alongside
 from ventbook.data.features import Matrix
 from ventbook.data.splits import deal
 from ventbook.data.table import Floats, Ints
@@ -21,6 +23,8 @@ from ventbook.learners.choice import CLASSIFIERS, check_learner
 
 # %% ../../nbs/source/learners/classifiers.ipynb #21e33056
 _Rows = tuple[Matrix, Ints]
+_First = TypeVar("_First")
+_Second = TypeVar("_Second")
 
 
 def _loss(classifier: Any, rows: _Rows) -> float:
@@ -103,6 +107,20 @@ def _quiet_fits() -> Iterator[None]:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         warnings.filterwarnings("ignore", "The number of unique classes")
         yield
+
+
+def fit_alongside(
+    first: Callable[[Progress], _First],
+    second: Callable[[Progress], _Second],
+    progress: Progress,
+    *,
+    nested: bool = False,
+) -> tuple[_First, _Second]:
+    """`alongside`, for two jobs that fit classifiers."""
+    for name in "sklearn.cluster", "sklearn.ensemble", "sklearn.neural_network", "xgboost":
+        import_module(name)
+    with _quiet_fits():  # from outside, since each thread may undo the other's filters
+        return alongside(first, second, progress, nested=nested)
 
 
 def best_fit(family: str, train: _Rows, valid: _Rows, seed: int, tune: bool) -> Any:

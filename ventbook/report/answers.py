@@ -132,10 +132,14 @@ def answer_of(finding: Finding, data: Decisions, kind: str, whole: bool = True) 
     if effect and effect.binary and not data.outcome.final:
         points = Interval(*(100 * x for x in vars(effect.difference).values()))
     if whole:
-        first = data.rows[data.starts]
-        episodes = data.source.filter(["episode", "patient"]).iloc[first]
-        episodes = episodes.assign(weight=finding.final_weights, score=finding.estimate.scores)
-        episodes = episodes.iloc[np.argsort(first)].reset_index(drop=True)
+        order = np.argsort(first := data.rows[data.starts])
+        ids = {
+            n: data.source[n].array[first[order]]
+            for n in ("episode", "patient")
+            if n in data.source
+        }
+        weight, score = np.array([finding.final_weights, finding.estimate.scores])[:, order]
+        episodes = pd.DataFrame(ids | {"weight": weight, "score": score})
     return {
         "verdict": finding.verdict,
         "advantage": finding.advantage,

@@ -5,6 +5,7 @@ __all__ = ['standardized_differences', 'balance']
 
 # %% ../../nbs/source/verdict/balance.ipynb #94d78a94
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -42,10 +43,13 @@ def balance(made: Nuisances) -> pd.DataFrame:
     """Each feature's standardized difference, `before` and `after` weighting."""
     encoder, rows = made.encoder, slice(None, None, 1 + len(made.data) // 100_000)
     names = encoder.names[: encoder.present - encoder.n_previous]
-    x, table = made.x[rows, : len(names)].astype(float), pd.DataFrame({"feature": names})
-    for column, power in ("before", 0), ("after", -1):
+    x, table = (
+        made.x[rows, : len(names)].astype(float),
+        dict[str, Any](feature=names, before=[], after=[]),
+    )
+    for column, power in (("before", 0), ("after", -1)) if names else ():
         gaps = np.array(
             [standardized_differences(x, group, p**power) for group, p in _groups(made, rows)]
         )
         table[column] = gaps[np.nan_to_num(np.abs(gaps)).argmax(axis=0), np.arange(len(names))]
-    return table
+    return pd.DataFrame(table)

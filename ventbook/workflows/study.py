@@ -6,7 +6,6 @@ __all__ = ['Study', 'study']
 # %% ../../nbs/source/workflows/study.ipynb #1f0ffa82
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 import pandas as pd
@@ -15,12 +14,11 @@ from ..behavior.comparison import ClassifierScores
 from ..core.errors import InputError, check_choice, check_number
 from ..core.files import PathLike, plain, to_json, write_text
 from ..core.progress import Progress, silent
-from ..core.threads import alongside
 from ..data.features import Encoder
 from ..data.leaks import refuse_next_row
 from ..data.reader import Source, write_table
 from ..data.table import Decisions
-from ..learners.classifiers import _quiet_fits
+from ..learners.classifiers import fit_alongside
 from ..qlearning.models import many_models
 from ..report.behavior_result import BehaviorResult
 from ..report.page import Page
@@ -30,7 +28,7 @@ from ..report.study import study_page
 from ..shaping.policy import ShapedPolicy
 from ..simulation.clinicians import Rule
 from ..simulation.simulator import Simulator
-from .behavior import LEARNERS, PRESETS, checked, compared
+from .behavior import PRESETS, checked, compared
 from .outputs import check_folder, publishing
 from .shape import _learnable, shape
 from .sources import fill_from_training
@@ -225,10 +223,7 @@ def study(
     if full:  # the sweep has work for every core
         (runs, behavior), shaped = background(progress), shaping(progress)
     else:
-        for name in LEARNERS:
-            import_module(name)
-        with _quiet_fits():  # from outside, since each thread may undo the other's filters
-            (runs, behavior), shaped = alongside(background, shaping, progress)
+        (runs, behavior), shaped = fit_alongside(background, shaping, progress)
     assert shaped._clinicians is not None
     result = Study(data, runs, checked(data, behavior, shaped._clinicians), shaped)
     if out is not None:
