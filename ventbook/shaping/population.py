@@ -6,9 +6,10 @@ __all__ = ['choose_device', 'Population']
 # %% ../../nbs/source/shaping/population.ipynb #fd8cc50d
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from functools import partial
 
+import numpy as np
 import torch
 
 from ..core.errors import InputError, check_number
@@ -28,29 +29,29 @@ def choose_device(device: str = "auto") -> str:
     return device
 
 
-def _run_on_cpu(stack: Stack, stop: int, threads: int) -> None:
-    """Take a stack to step `stop`, in a new thread that has `threads` for torch."""
+def _run_lanes(stacks: Sequence[Stack], stop: int, threads: int) -> None:
+    """Take each stack to step `stop`, in a new thread that has `threads` for torch."""
     halted, before = threading.Event(), torch.get_num_threads()
 
-    def run() -> None:
+    def lane(stack: Stack) -> None:
         torch.set_flush_denormal(True)
         torch.get_num_threads()  # a thread's first question resets its number, so ask it now
         torch.set_num_threads(threads)
-        try:
-            with torch.no_grad():
-                while stack.done < stop and not halted.is_set():
-                    stack.advance()
-        finally:
-            torch.set_num_threads(before)  # also what new threads will start with
+        with torch.no_grad():
+            while stack.done < stop and not halted.is_set():
+                stack.advance()
 
-    with ThreadPoolExecutor(1, "trainer") as pool:
-        future = pool.submit(run)
-        try:
-            while not future.done():
-                wait([future], 0.2)  # without a timeout, Ctrl-C would not end it on every system
-        finally:
-            halted.set()
-    future.result()
+    pool = ThreadPoolExecutor(len(stacks), "trainer")
+    try:
+        futures = {pool.submit(lane, stack) for stack in stacks}
+        while futures:  # without a timeout, Ctrl-C would not end the wait on every system
+            finished, futures = wait(futures, 0.2, FIRST_EXCEPTION)
+            for future in finished:
+                future.result()
+    finally:
+        halted.set()
+        pool.shutdown()
+        torch.set_num_threads(before)  # also what new threads will start with
 
 
 class Population:
@@ -76,16 +77,30 @@ class Population:
         if self.device != "cpu":
             fastest = partial(Recorded, update=best_update(self.device))
             build, self.device = trusted(fastest, self.device, runs[0], folds, settings)
-        self.stack = build(runs, Records(runs, folds, self.device), settings, states, done)
+        # Python serves one thread at a time, so a lane needs enough arithmetic between its visits.
+        size = sum(
+            array.size
+            for state in states
+            for name, array in state.items()
+            if name.endswith("weight")
+        )
+        most = min(self.threads, len(runs), size // 750_000) if self.device == "cpu" else 1
+        lanes = max(range(1, max(most, 1) + 1), key=lambda n: (n * (self.threads // n), n))
+        records = Records(runs, folds, self.device)
+        self.stacks = [
+            build([runs[k] for k in part], records, settings, [states[k] for k in part], done)
+            for part in np.array_split(range(len(runs)), lanes)
+        ]
 
     def advance(self, steps: int) -> "Population":
         """Take this many steps in every run."""
+        stop = self.stacks[0].done + steps
         if self.device == "cpu":
-            _run_on_cpu(self.stack, self.stack.done + steps, self.threads)
+            _run_lanes(self.stacks, stop, self.threads // len(self.stacks))
         else:
-            run_on_gpu(self.stack, self.stack.done + steps)
+            run_on_gpu(self.stacks[0], stop)
         return self
 
     def states(self) -> list[State]:
         """A copy of each run's state."""
-        return self.stack.states()
+        return [state for stack in self.stacks for state in stack.states()]
