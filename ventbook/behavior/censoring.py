@@ -43,7 +43,12 @@ def uncensored_probability(
         actions, named = action_columns(data)
         learner = Named(model, encoder.columns + named, seed)
         rows = np.c_[x, data.actions.basis() @ actions]
-        return np.asarray(1 - CrossFit(learner, rows, lost, folds).predict("probability"))
+        return np.asarray(
+            1
+            - CrossFit(learner, rows, lost, folds, groups=data.patient[data.episode]).predict(
+                "probability"
+            )
+        )
     x, sample = _stepwise_matrix(data, x), np.zeros(len(x), bool)
     sample[np.random.default_rng(0).permutation(len(x))[:_MOST_ROWS]] = True
     chosen = search_terms(x[sample], lost[sample], (2, x.shape[1] - 2), np.arange(x.shape[1] - 2))

@@ -50,11 +50,18 @@ class LearnerRegression(Regression):
         sign, known = self.data.outcome.sign, ~self.data.lost
         if not (known & (self.folds[0] != fold)).any():
             raise InputError("Too few patients have a known outcome to fit outcome_model.")
-        y, classifies = sign * y + 0.0, hasattr(self.learner.estimator, "predict_proba")
+        y, classifies = sign * y + 0.0, self.learner.classifies
         low, span = y[known].min(), np.ptp(y[known])
         if classifies:
             y = 1 * (np.random.default_rng(self.learner.seed).random(len(y)) * span < y - low)
-        model = CrossFit(self.learner, x, y, self.folds, lambda rows: rows & known).fitted(fold)
+        model = CrossFit(
+            self.learner,
+            x,
+            y,
+            self.folds,
+            lambda rows: rows & known,
+            self.data.patient[self.data.episode],
+        ).fitted(fold)
         if classifies:
             return lambda rows: sign * (low + span * model.probability(rows))
         return lambda rows: sign * model.predict(rows)

@@ -19,7 +19,9 @@ def check_learner(option: str, model: Any, names: tuple[str, ...], method: str) 
     """Refuse anything but one of ours by its name, or an estimator that has this method."""
     if isinstance(model, str):
         check_choice(option, model, names)
-    elif isinstance(model, type) or not (hasattr(model, method) and hasattr(model, "get_params")):
+    elif isinstance(model, type) or not (
+        method in dir(type(model)) and hasattr(model, "get_params")
+    ):
         gives = "probabilities" if method == "predict_proba" else "predictions"
         raise InputError(
             f"{model!r} gives no {gives}. As {option}, pass a scikit-learn estimator with {method}."

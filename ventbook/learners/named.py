@@ -16,7 +16,8 @@ from sklearn.dummy import DummyClassifier
 from ventbook.core.errors import InputError, listed
 from ventbook.data.actions import Doses
 from ventbook.data.features import Column, Matrix
-from ventbook.data.table import Decisions, Floats
+from ventbook.data.reader import column_name
+from ventbook.data.table import Decisions, Floats, Ints
 
 # %% ../../nbs/source/learners/named.ipynb #3f96a7a3
 _ALLOWED = str.maketrans({"[": "(", "]": ")", "<": "≺"})  # XGBoost refuses these in a name
@@ -26,15 +27,20 @@ def _frame(x: Matrix, columns: Sequence[Column], parts: list[Any]) -> pd.DataFra
     """The matrix as an estimator made of these `parts` expects it."""
     own_units = any(hasattr(part, "steps") for part in parts)
     selections = [chosen for part in parts for *_, chosen in getattr(part, "transformers", ())]
-    as_text = {str(name) for chosen in selections for name in np.ravel(chosen)}
+    asked = {
+        column_name(name): name
+        for chosen in selections
+        for name in np.ravel(chosen).tolist()
+        if isinstance(name, str)
+    }
     frame: dict[str, Any] = {}
     for values, (name, zero, scale, level) in zip(x.T.astype(float), columns, strict=True):
-        if level and level[0] in as_text:
-            frame[level[0]] = np.where(values > 0, level[1], frame.get(level[0], ""))
+        if level and (text := asked.get(level[0])):
+            frame[text] = np.where(values > 0, level[1], frame.get(text, ""))
             continue
         if own_units:  # rounding gives back the digits that single precision blurred
             values = (zero + scale * values).round(4 - int(np.log10(scale) // 1))
-        frame[name.translate(_ALLOWED)] = values
+        frame[asked.get(column_name(name), name.translate(_ALLOWED))] = values
     return pd.DataFrame(frame)
 
 
@@ -44,13 +50,25 @@ class Named(BaseEstimator):  # type: ignore[misc]
     def __init__(self, estimator: Any, columns: Sequence[Column], seed: int = 0) -> None:
         self.estimator, self.columns, self.seed = estimator, columns, seed
 
-    def fit(self, x: Matrix, y: NDArray[Any], groups: object = None) -> Self:
+    def fit(self, x: Matrix, y: NDArray[Any], groups: Ints | None = None) -> Self:
+        # Our rows are sorted, which would skew an estimator's own folds. A patient's stay together.
+        groups = np.arange(len(y)) if groups is None else groups
+        order = np.argsort(
+            np.random.default_rng(self.seed).permutation(groups.max() + 1)[groups], kind="stable"
+        )
+        x, y = x[order], y[order]
         params = self.estimator.get_params()
         unseeded = [
             k for k, value in params.items() if k.endswith("random_state") and value is None
         ]
         self.model_ = clone(self.estimator).set_params(**dict.fromkeys(unseeded, self.seed))
-        if is_classifier(self.model_) or hasattr(self.model_, "predict_proba"):
+        # Where every episode is one decision, there never was a previous action.
+        self.kept_ = [
+            j
+            for j, c in enumerate(self.columns)
+            if not c.name.startswith("previous action") or x[:, j].any()
+        ]
+        if self.classifies:
             self.classes_, y = np.unique(y, return_inverse=True)
             self.model_ = self.model_ if len(self.classes_) > 1 else DummyClassifier()
         frame = self._frame(x)
@@ -63,8 +81,13 @@ class Named(BaseEstimator):  # type: ignore[misc]
             ) from error
         return self
 
+    @property
+    def classifies(self) -> bool:
+        return bool(is_classifier(self.estimator) or hasattr(self.estimator, "predict_proba"))
+
     def _frame(self, x: Matrix) -> pd.DataFrame:
-        return _frame(x, self.columns, [self.estimator, *self.estimator.get_params().values()])
+        parts = [self.estimator, *self.estimator.get_params().values()]
+        return _frame(x[:, self.kept_], [self.columns[j] for j in self.kept_], parts)
 
     def _finite(self, found: Any) -> Floats:
         if not np.isfinite(found).all():
@@ -77,6 +100,10 @@ class Named(BaseEstimator):  # type: ignore[misc]
         return self._finite(self.model_.predict(self._frame(x))).ravel()
 
     def predict_proba(self, x: Matrix) -> Floats:
+        if not hasattr(self.model_, "predict_proba"):  # some can tell only once they are fitted
+            raise InputError(
+                f"{self.estimator!r} gives no probabilities. Pass a classifier with predict_proba."
+            )
         return self._finite(self.model_.predict_proba(self._frame(x)))
 
     def probability(self, x: Matrix) -> Floats:
