@@ -6,7 +6,7 @@ import re
 import sys
 
 DROPPED_CELL = re.compile(r"#\| (hide|default_exp)\b")
-DROPPED_LINE = re.compile(r"#\| (exporti?|slow)$")
+DROPPED_LINE = re.compile(r"#\| (exporti?( [\w.]+)?|slow)$")
 CAPTION = re.compile(r"(#\| fig-(?:cap|alt): )([^\"'].*)")
 UNTITLED_ANSWER = re.compile(r'(::: \{\.callout-tip collapse="true")\}\n(?!\s*## )')
 
@@ -30,7 +30,7 @@ def fold_title(code: str) -> str | None:
     """What to call a cell that starts folded. The code that a chapter teaches stays open."""
     if "#| code-fold" in code:
         return None  # it decides for itself
-    exported = re.search(r"^#\| exporti?$", code, re.MULTILINE)
+    exported = re.search(r"^#\| exporti?\b", code, re.MULTILINE)
     if only_imports(code):
         return "The library's imports" if exported else "The examples' imports"
     if exported:
