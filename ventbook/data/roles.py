@@ -17,16 +17,13 @@ from ventbook.data.actions import Doses
 from ventbook.data.cells import numbers, refuse
 from ventbook.data.outcomes import Survival, as_flag, read_outcome
 from ventbook.data.reader import Source, column_name
+from ventbook.data.schema import RESERVED, column_names, read_mapped, with_roles
 from ventbook.data.steps import order_of
 from ventbook.data.table import (
-    _RESERVED,
     Bools,
     Decisions,
     Floats,
     _as_survival,
-    _names,
-    _read,
-    _with_roles,
     decisions,
     is_cohort,
 )
@@ -46,7 +43,7 @@ def _named(table: pd.DataFrame, given: str, role: str, taken: Sequence[str]) -> 
         )
     what = "the censoring flag" if role == "censored" else "the outcome"
     if (
-        _RESERVED.fullmatch(name)
+        RESERVED.fullmatch(name)
         and not name.startswith("meta_")
         and (name, role) != ("reward", "outcome")
     ):
@@ -124,10 +121,14 @@ def read_decisions(
         data = decisions(source, columns=columns, features=features, drop=drop, actions=actions)
         return _as_trial(data) if randomized else data
 
-    table, drop = _read(source, columns), _names(drop)
-    acting = _names(actions) or action_columns(table)
-    table, notes = _with_roles(table, acting + ["reward"] * (outcome is None), drop)
-    order, lost, taken = order_of(table), np.zeros(len(table), bool), _names(features) + acting
+    table, drop = read_mapped(source, columns), column_names(drop)
+    acting = column_names(actions) or action_columns(table)
+    table, notes = with_roles(table, acting + ["reward"] * (outcome is None), drop)
+    order, lost, taken = (
+        order_of(table),
+        np.zeros(len(table), bool),
+        column_names(features) + acting,
+    )
     named, final = [], None
     if censored is not None:
         named.append(flag := _named(table, censored, "censored", taken))

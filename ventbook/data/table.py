@@ -4,7 +4,6 @@
 __all__ = ['FEATURES', 'GAMMA', 'MAX_STEPS', 'Floats', 'Ints', 'Bools', 'DOSES', 'Origin', 'Decisions', 'is_cohort', 'decisions']
 
 # %% ../../nbs/source/data/table.ipynb #d68829ea
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,36 +15,36 @@ from numpy.typing import NDArray
 
 from ..core.errors import InputError, check_number, listed
 from ..core.issues import Issue, warning
+from . import schema
 from .actions import Actions, JointActions, discrete
-from .cells import label_codes, numbers, refuse
-from .chances import distribution, one_hot, read_chances, rounding_notes
-from .columns import PATIENT_ID, is_id
+from .cells import numbers, refuse
+from .chances import one_hot
 from .outcomes import GAMMA as _GAMMA
 from .outcomes import HOSPITAL_DEATH, Outcome, Survival
-from .reader import Source, column_name, read_table
-from .steps import GIVEN_STEP, order_of, with_episodes
+from .reader import Source
+from ventbook.data.schema import (
+    RESERVED,
+    column_names,
+    feature_names,
+    find_id_columns,
+    find_patients,
+    read_mapped,
+    read_policies,
+    with_roles,
+)
+from .steps import GIVEN_STEP, order_of
 from .steps import MAX_STEPS as _MAX_STEPS
 from ventbook.data.treatment import (
-    MAX_ACTIONS,
     VENTILATOR,
     Treatment,
     action_columns,
-    chance_columns,
-    choice_columns,
     find_treatment,
     pressure_edges,
     read_actions,
 )
 
-# %% ../../nbs/source/data/table.ipynb #a1577abc
-FEATURES: tuple[str, ...] = (
-    *("age", "gender", "height", "weight", "bmi"),
-    *("heart_rate", "spo2", "temperature", "dbp", "sbp", "map", "shock_index", "respiratory_rate"),
-    *("pao2", "paco2", "pf_ratio", "ph", "base_excess", "lactate", "carbon_dioxide", "so2"),
-    *("glucose", "creatinine", "bilirubin", "hemoglobin", "hematocrit"),
-    *("charlson", "gcs", "sofa", "sirs"),
-    *("first_icu_stay", "set_respiratory_rate", "fluid_balance"),
-)
+# %% ../../nbs/source/data/table.ipynb #9e9c0abf
+FEATURES = schema.FEATURES
 GAMMA = _GAMMA
 MAX_STEPS = _MAX_STEPS
 
@@ -241,143 +240,21 @@ class Decisions:
         return values[np.argsort(self.rows)]
 
 # %% ../../nbs/source/data/table.ipynb #57c2c2bd
-_RESERVED = re.compile(
-    r"episode|step|action|reward|patient|meta_.*|(behavior|policy)_(prob|action|\d+)"
-)
-
-
-def _names(given: Sequence[str] | None) -> list[str]:
-    return [column_name(name) for name in ([given] if isinstance(given, str) else given or ())]
-
-
-def _read(source: Source, columns: Mapping[str, str] | None) -> pd.DataFrame:
-    """The table, which remembers what the user calls each mapped column."""
-    table = read_table(source, columns)
-    if columns:
-        table.attrs["names"] = {column_name(k): column_name(v) for k, v in columns.items()}
-    return table
-
-
-def _with_roles(
-    table: pd.DataFrame, needed: Sequence[str], dropped: list[str]
-) -> tuple[pd.DataFrame, tuple[Issue, ...]]:
-    """The table with its episodes and steps, once it is known to have the columns needed."""
-    whole, notes = with_episodes(table, dropped)
-    if absent := [name for name in ("episode", "step", *needed) if name not in whole]:
-        fix = (
-            f"If yours has another name, map it with --col {absent[0]}=NAME (in Python, columns=)."
-        )
-        fix = {
-            "reward": f"For an outcome such as death, give --outcome NAME --better lower. {fix}",
-            "action": f"{fix} If it is several columns, name them with --actions A,B.",
-        }.get(absent[0], fix)
-        fix = fix if _RESERVED.fullmatch(absent[0]) else "Check its spelling."
-        raise InputError(
-            f"{table.attrs['source']} has no column {listed(absent)}; it has {listed(table, 12)}. {fix}"
-        )
-    if british := [n for n in table if re.fullmatch(r"behaviour_(prob|\d+)", n)]:
-        raise InputError(
-            f"{table.attrs['source']}: spell {listed(british)} as behavior, without the u."
-        )
-    return whole, notes
-
-
-def _policies(
-    table: pd.DataFrame, acting: list[str], coding: Treatment | None
-) -> tuple[Ints, int, dict[str, Any], list[str], list[Issue]]:
-    """The logged actions, their number, the probabilities given, the columns read, and notes."""
-    wide = {who: chance_columns(table, who, coding) for who in ("behavior", "policy")}
-    if len(widths := {len(names) for names in wide.values() if names}) > 1:
-        raise InputError(
-            f"{table.attrs['source']} has {len(wide['behavior'])} behavior columns but "
-            f"{len(wide['policy'])} policy columns. Give one of each per action."
-        )
-    limit, choosing = min(widths, default=MAX_ACTIONS), choice_columns(table, "policy", acting)
-    action = read_actions(table, acting, coding, limit)
-    choice = read_actions(table, choosing, coding, limit) if choosing else action
-    known = max(
-        action.max() + 1, choice.max() + 1, table.attrs.get("cohort", {}).get("n_actions", 0)
-    )
-    count = len(coding.labels) if coding else int(min(widths, default=known))
-    given: dict[str, Any] = {
-        who: distribution(table, names) for who, names in wide.items() if names
-    }
-    if choosing:
-        if "policy" in given:
-            problem = (
-                f"The columns {listed(wide['policy'], 2)} describe another policy. Drop one form."
-            )
-            refuse(
-                table, given["policy"][np.arange(len(table)), choice] < 0.99, choosing[0], problem
-            )
-        given["policy"] = one_hot(choice, count)
-    for who in wide:
-        if (logged := read_chances(table, who, action, given.get(who))) is not None:
-            given[f"{who}_prob"] = logged
-    notes = rounding_notes(table, wide["behavior"] or ["behavior_prob"], given.get("behavior_prob"))
-    return action, count, given, [*wide["behavior"], *wide["policy"], *choosing], notes
-
-
-def _feature_names(
-    table: pd.DataFrame, features: Sequence[str] | None, drop: Sequence[str]
-) -> tuple[str, ...]:
-    wanted, dropped = _names(features), _names(drop)
-    if absent := [name for name in wanted + dropped if name not in table]:
-        raise InputError(f"{table.attrs['source']} has no column {listed(absent)}.")
-    if reserved := [n for n in wanted if _RESERVED.fullmatch(n) and n != "step"]:
-        raise InputError(f"{listed(reserved)} cannot be a feature: that name has its own meaning.")
-    names = [n for n in table if not _RESERVED.fullmatch(n)] if features is None else wanted
-    # A fixed order makes results independent of the order of the columns.
-    return tuple(
-        n
-        for n in (*FEATURES, *sorted(set(names) - set(FEATURES)))
-        if n in names and n not in dropped
-    )
-
-
-def _find_patients(table: pd.DataFrame, names: Sequence[str]) -> tuple[Ints, list[Issue]]:
-    """Each row's patient: by `patient`, else by a patient id among `names`, else by episode."""
-    if "patient" in table:
-        return label_codes(table, "patient"), []
-    episode = label_codes(table, "episode")
-    for name in filter(PATIENT_ID.fullmatch, names):
-        codes = pd.factorize(table[name])[0]
-        patient = pd.Series(codes).groupby(episode).transform("max").to_numpy()
-        if ((codes == patient) | (codes < 0)).all():  # an episode without one is its own patient
-            return np.where(patient < 0, -1 - episode, patient), [
-                warning("patient_id", column=name)
-            ]
-    return episode, []
-
-
-def _find_ids(
-    table: pd.DataFrame, names: Sequence[str], patient: Ints, vouched: bool
-) -> tuple[str, ...]:
-    """The would-be features that are ids. One that the user named must be so by its name too."""
-    rows, codes = slice(200_000), pd.factorize(patient[:200_000])[0]
-    return tuple(
-        name
-        for name in names
-        if PATIENT_ID.fullmatch(name)
-        or ((not vouched or name.endswith("id")) and is_id(name, table[name].iloc[rows], codes))
-    )
-
-
 def _narrowed(data: Decisions, features: Sequence[str] | None, drop: Sequence[str]) -> Decisions:
     """Apply `features` and `drop` to a table that has already been checked."""
-    dropped = set(_names(drop))
-    reserved = set(filter(_RESERVED.fullmatch, dropped))
+    dropped = set(column_names(drop))
+    reserved = set(filter(RESERVED.fullmatch, dropped))
     if features is None and not dropped:
         return data
     wanted = data.features if features is None else features
-    names = _feature_names(data.table(), wanted, sorted(dropped - reserved))
+    names = feature_names(data.table(), wanted, sorted(dropped - reserved))
     changes: dict[str, Any] = {
         "features": tuple(name for name in names if name not in data.ids + data.roles),
         "vouched": data.vouched or features is not None,
     }
     for who in ("behavior", "policy"):
         if any(name.startswith(who) for name in reserved):
-            given = {n for n in data.source if n.startswith(who) and _RESERVED.fullmatch(n)}
+            given = {n for n in data.source if n.startswith(who) and RESERVED.fullmatch(n)}
             changes |= {who: None} if f"{who}_0" in reserved or given <= reserved else {}
             changes |= {f"{who}_prob": None} if given <= reserved else {}
     if "patient" in reserved:
@@ -453,10 +330,10 @@ def decisions(
     """
     if isinstance(source, Decisions):
         return _narrowed(source, features, drop)
-    table, drop = _read(source, columns), _names(drop)
-    acting = _names(actions) or action_columns(table)
+    table, drop = read_mapped(source, columns), column_names(drop)
+    acting = column_names(actions) or action_columns(table)
     if len(set(acting)) < len(acting) or any(
-        _RESERVED.fullmatch(n) and n != "action" and not n.startswith("meta_") for n in acting
+        RESERVED.fullmatch(n) and n != "action" and not n.startswith("meta_") for n in acting
     ):
         raise InputError(
             f"Cannot use --actions {','.join(acting)}. Name each column once, and none that has another meaning."
@@ -464,7 +341,7 @@ def decisions(
     unused = [
         n
         for n in drop
-        if n in table and (_RESERVED.fullmatch(n) or n.startswith(("behavior_", "policy_")))
+        if n in table and (RESERVED.fullmatch(n) or n.startswith(("behavior_", "policy_")))
     ]
     table, drop = table.drop(columns=unused), [n for n in drop if n not in unused]
     if (
@@ -473,7 +350,7 @@ def decisions(
         and not ("episode" in table and table["episode"].duplicated().any())
     ):
         table = table.assign(**{name: np.nan for name in acting if name not in table})
-    table, remarks = _with_roles(table, acting + ["reward"] * (not open_ended), drop)
+    table, remarks = with_roles(table, acting + ["reward"] * (not open_ended), drop)
     order = order_of(table, open_ended)
     rows, step, given, roles, notes = (
         order.rows,
@@ -491,22 +368,22 @@ def decisions(
         )
     else:
         coding = find_treatment(table, acting)
-        action, count, given, roles, notes = _policies(table, acting, coding)
+        action, count, given, roles, notes = read_policies(table, acting, coding)
     roles = [
-        name for name in acting + roles if not _RESERVED.fullmatch(name) or name.startswith("meta_")
+        name for name in acting + roles if not RESERVED.fullmatch(name) or name.startswith("meta_")
     ]
-    if both := [name for name in _names(features) if name in roles]:
+    if both := [name for name in column_names(features) if name in roles]:
         raise InputError(
             f"{listed(both)} holds an action or a policy, so it cannot be a feature too."
         )
     if acting != ["action"] and len(acting) == 1:
         table.attrs["names"] = table.attrs.get("names", {}) | {"action": acting[0]}
 
-    names_used = _feature_names(table, features, drop + roles)
-    patient, found = _find_patients(
-        table, _feature_names(table, None, drop + roles) if find_ids else ()
+    names_used = feature_names(table, features, drop + roles)
+    patient, found = find_patients(
+        table, feature_names(table, None, drop + roles) if find_ids else ()
     )
-    ids = _find_ids(table, names_used, patient, features is not None) if find_ids else ()
+    ids = find_id_columns(table, names_used, patient, features is not None) if find_ids else ()
     if unsaid := [name for name in ids if warning("patient_id", column=name) not in found]:
         found.append(warning("ids", columns=unsaid))
     patient = patient[rows]

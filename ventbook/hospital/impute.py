@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..core.errors import InputError, check_number, listed
 from ..core.progress import Progress, silent, tracked
-from ..data.table import Bools, Floats, Ints, _feature_names
+from ..data.schema import feature_names
+from ..data.table import Bools, Floats, Ints
 from .states import ratios
 
 # %% ../../nbs/source/hospital/impute.ipynb #0028d124
@@ -128,7 +129,7 @@ def impute(
         raise InputError("train must hold True or False for each row, and at least one True.")
     if absent := [name for name in features or () if name not in table]:
         raise InputError(f"The table has no column {listed(absent)}.")
-    names = _feature_names(table.rename(columns=str), None, ()) if features is None else features
+    names = feature_names(table.rename(columns=str), None, ()) if features is None else features
     numeric = table.select_dtypes(["number", "bool"], exclude="timedelta")
     numeric.attrs = {}  # pandas would copy a cohort's account at every operation
     values = (

@@ -14,7 +14,8 @@ from ventbook.data.actions import Doses
 from ventbook.data.columns import finite, is_text, is_time
 from ventbook.data.features import Encoder
 from ventbook.data.outcomes import HOSPITAL_DEATH, Survival
-from ventbook.data.table import _RESERVED, Decisions
+from ventbook.data.schema import RESERVED
+from ventbook.data.table import Decisions
 from ventbook.data.treatment import spelled
 from ventbook.verdict.departures import FEWEST_SHOWN
 from ventbook.verdict.planning import as_survival
@@ -135,7 +136,7 @@ def understand(
             left_out[name] = "a date or time" if is_time(given.source[name]) else "never varies"
         elif name in given.features:
             left_out[name] = "gives away what came after it"
-        elif not _RESERVED.fullmatch(name) and " " not in name:
+        elif not RESERVED.fullmatch(name) and " " not in name:
             left_out[name] = "as you asked"
     longest, steps = given.lengths.max(), f", {given.spacing}" * bool(given.spacing)
     behavior = (

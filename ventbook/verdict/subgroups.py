@@ -16,7 +16,8 @@ from ventbook.core.errors import InputError, listed
 from ventbook.core.issues import problem
 from ventbook.data.columns import _CODE, finite, is_text, is_time
 from ventbook.data.roles import TRANSFERRED
-from ventbook.data.table import DOSES, Bools, Decisions, _names
+from ventbook.data.schema import column_names
+from ventbook.data.table import DOSES, Bools, Decisions
 from ventbook.data.treatment import find_labels
 from ventbook.estimators.estimate import Estimate
 from ventbook.estimators.nuisances import Nuisances
@@ -56,7 +57,7 @@ def _levels(name: str, column: "pd.Series[Any]") -> dict[Any, Bools]:
 def groups_of(data: Decisions, by: Sequence[str] | None) -> list[Group]:
     """The subgroups that `by` names, checked before anything is fitted."""
     groups, source = list[Group](), data.origin.source
-    for name in dict.fromkeys(_names(by)):
+    for name in dict.fromkeys(column_names(by)):
         if name not in data.source:
             raise InputError(
                 f"{source} has no column {name!r} for --by; it has {listed(data.source, 40)}."

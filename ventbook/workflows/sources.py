@@ -20,7 +20,8 @@ from ..core.progress import Progress, silent
 from ..data.outcomes import HOSPITAL_DEATH
 from ..data.reader import Source, column_name
 from ..data.roles import read_decisions
-from ..data.table import Bools, Decisions, _names
+from ..data.schema import column_names
+from ..data.table import Bools, Decisions
 from ..data.treatment import VENTILATOR, action_columns, edges_rule, names_a_setting
 from ..policies.modify import Modify
 from ..simulation.simulator import PAPER_PATIENTS, simulate
@@ -72,7 +73,7 @@ def load_source(
         raise InputError("Items and rules apply only to a MIMIC-IV, CLIF or eICU folder.")
     if action is not None:
         _check_action(action)
-    elif hospital and names_a_setting(_names(actions)):
+    elif hospital and names_a_setting(column_names(actions)):
         action = "settings"
     if source is None:
         source = simulate(PAPER_PATIENTS if patients is None else patients, seed=seed)
