@@ -5,6 +5,7 @@ __all__ = ['MAX_BYTES', 'MAX_SPREADSHEET_BYTES', 'MAX_ROWS', 'MAX_COLUMNS', 'Sou
            'write_table', 'check_table_name']
 
 # %% ../../nbs/source/data/reader.ipynb #bee2ff0b
+import gzip
 import os
 import re
 import warnings
@@ -180,7 +181,7 @@ def _parse_text(
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         chunks = pd.read_csv(
             path,
-            compression=None if opener(path) is open else "gzip",
+            compression="gzip" if opener(path) is gzip.open else None,
             sep=layout.delimiter,
             header=None,
             names=names if usecols else [*names, "unnamed:extra"],
