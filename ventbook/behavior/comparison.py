@@ -105,13 +105,13 @@ def compare_classifiers(
     named, encoder = labelled_models(models), check_comparable(data)
     seeds, done = np.random.default_rng(seed).integers(2**31, size=splits).tolist(), count()
 
-    def scored(previous: bool, parts: list[Decisions], seed: int, progress: Progress) -> list[Any]:
+    def scored(parts: list[Decisions], seed: int, previous: bool, progress: Progress) -> list[Any]:
         (train, valid, test), rows = parts, []
         options: dict[str, Any] = {"recalibrate": recalibrate, "tune": tune, "seed": seed}
         for name, model in named.items():
             progress("Comparing classifiers", next(done), 2 * splits * len(named))
             fitted = fit_behavior(
-                subsample(train, seed), model, validation=valid, previous_action=previous, **options
+                train, model, validation=valid, previous_action=previous, **options
             )
             key, p = {"name": name, "previous_action": previous}, fitted.predict(test)
             validation = key | scores(valid.action, fitted.predict(valid))
@@ -124,11 +124,9 @@ def compare_classifiers(
     for own_seed in seeds:
         part = split(data, [70, 15, 15], own_seed)
         ready = prepare(data, part == 0) if prepare else data
-        jobs = [
-            partial(scored, previous, [ready.subset(part == k) for k in range(3)], own_seed)
-            for previous in (True, False)
-        ]
-        found += chain(*fit_alongside(jobs[0], jobs[1], progress))
+        train, valid, test = (ready.subset(part == k) for k in range(3))
+        job = partial(scored, [subsample(train, own_seed), valid, test], own_seed)
+        found += chain(*fit_alongside(partial(job, True), partial(job, False), progress))
     validations, tests, curves, levels = map(list, zip(*found, strict=True))
     progress("Comparing classifiers", len(tests), len(tests))
     name, previous = best_by(

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 
 from ventbook.data.features import Encoder, Matrix
-from ventbook.data.splits import deal
+from ventbook.data.splits import sampled
 from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.learners.classifiers import Classifier
 from ventbook.learners.named import Named
@@ -124,11 +124,8 @@ class Members:
 
     def training(self, rows: Bools, most: int = _MOST_FITTED) -> Bools:
         """These rows, or those of a random part of the patients if they are many."""
-        count, most = int(rows.sum()), most // self.haste
-        if count <= most or self.data.n_patients < 100:
-            return rows
-        part = deal(self.data.patient, [most, count - most], np.random.default_rng(0))
-        return np.asarray(rows & (part == 0)[self.data.episode])
+        kept = sampled(self.data, int(rows.sum()), most // self.haste)
+        return np.asarray(rows & kept[self.data.episode])
 
     def _search(self, without: list[int]) -> Stepwise:
         allowed = np.setdiff1d(np.arange(self.x.shape[1]), without)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ventbook.data.features import Encoder, Matrix
-from ventbook.data.splits import deal
+from ventbook.data.splits import sampled
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.linear import evidence_penalties, joint_contrasts, ridge
 
@@ -159,10 +159,7 @@ class SplineRidge:
     def __init__(
         self, data: Decisions, encoder: Encoder, x: Matrix, splits: Ints, quick: bool = False
     ) -> None:
-        kept, most = np.ones(data.n_episodes, bool), _MOST_ROWS // (6 if quick else 1)
-        if len(data) > most and data.n_patients >= 100:
-            shares = [most, len(data) - most]
-            kept = deal(data.patient, shares, np.random.default_rng(0)) == 0
+        kept = sampled(data, len(data), _MOST_ROWS // (6 if quick else 1))
         self.data, self.splits, self.count = data, splits, int(splits.max()) + 1
         self.sample, self.rows = data.subset(kept), np.flatnonzero(kept[data.episode])
         self.basis = _Basis(data, encoder, x, self.rows)

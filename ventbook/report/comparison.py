@@ -48,13 +48,17 @@ class Contrast:
     nudge: dict[str, Any] | None  # the same five figures, for their nudges
 
 
+def _negated(interval: Interval) -> Interval:
+    return Interval(-interval.estimate, -interval.high, -interval.low)
+
+
 def contrast_of(finding: Finding, sign: float) -> dict[str, Any]:
     """A contrast's figures. `sign` is -1 if they are of an outcome in which lower is better."""
     gain = finding.advantage
     return {
         "verdict": finding.verdict,
         "advantage": gain,
-        "difference": gain if sign > 0 else Interval(-gain.estimate, -gain.high, -gain.low),
+        "difference": gain if sign > 0 else _negated(gain),
         "standard_error": finding.estimate.standard_error,
         "plain": finding.plain,
     }
@@ -149,7 +153,7 @@ class Comparison:
         """An advantage as it is printed: for a named outcome, as the difference in that."""
         effect = self.policies[0].outcome
         if effect and effect.better != "higher":
-            advantage = Interval(-advantage.estimate, -advantage.high, -advantage.low)
+            advantage = _negated(advantage)
         return with_interval(advantage, "+", unit, self.unit[0])
 
     def in_words(self, interval: Interval, verdict: str) -> str:
