@@ -3,54 +3,34 @@
 # %% auto #0
 __all__ = ['uncensored_probability']
 
-# %% ../../nbs/source/behavior/censoring.ipynb #752e460c
+# %% ../../nbs/source/behavior/censoring.ipynb #231f96cf
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ventbook.data.actions import Doses
+from ventbook.behavior.ensemble import model_clinicians
+from ventbook.data.actions import Actions
 from ventbook.data.features import Encoder, Matrix
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.named import Named, action_columns
-from ventbook.learners.stepwise import StepwiseClassifier, search_terms
 
-# %% ../../nbs/source/behavior/censoring.ipynb #2dcd257d
-_MOST_ROWS, _MOST_NAMED = 150_000, 25
-
-
-def _stepwise_matrix(data: Decisions, x: Matrix) -> Matrix:
-    settings = data.actions.by_setting()
-    amounts = [
-        s.basis() @ np.arange(s.count) if isinstance(s, Doses) else s.taken for s in settings
-    ]
-    parts = [
-        *((amount - amount.mean()) / (amount.std() or 1) for amount in amounts),
-        x,
-        *(setting.basis() for setting in settings if setting.count <= _MOST_NAMED),
-        data.step / 5,
-        np.zeros((len(x), 2)),  # where the search looks for a previous choice, and there is none
-    ]
-    return np.column_stack([part.astype(np.float32) for part in parts])
-
-
+# %% ../../nbs/source/behavior/censoring.ipynb #d546e776
 def uncensored_probability(
     data: Decisions, encoder: Encoder, x: Matrix, splits: Ints, model: Any = "auto", seed: int = 0
 ) -> Floats:
     """P(still followed after the decision, given its history and action), cross-fitted."""
-    lost, folds = data.lost.astype(int), splits[:, data.episode]
+    lost, (actions, named) = data.lost.astype(int), action_columns(data)
+    taken, now = (data.actions.basis() @ actions).astype(np.float32), encoder.present
     if not isinstance(model, str):
-        actions, named = action_columns(data)
-        learner = Named(model, encoder.columns + named, seed)
-        rows = np.c_[x, data.actions.basis() @ actions]
-        return np.asarray(
-            1
-            - CrossFit(learner, rows, lost, folds, groups=data.patient[data.episode]).predict(
-                "probability"
-            )
-        )
-    x, sample = _stepwise_matrix(data, x), np.zeros(len(x), bool)
-    sample[np.random.default_rng(0).permutation(len(x))[:_MOST_ROWS]] = True
-    chosen = search_terms(x[sample], lost[sample], (2, x.shape[1] - 2), np.arange(x.shape[1] - 2))
-    fit = CrossFit(StepwiseClassifier(chosen), x, lost, folds, lambda rows: rows & sample)
-    return fit.predict("predict_proba")[:, 0]
+        learner, patient = Named(model, encoder.columns + named, seed), data.patient[data.episode]
+        fit = CrossFit(learner, np.c_[x, taken], lost, splits[:, data.episode], groups=patient)
+        return np.asarray(1 - fit.predict("probability"))
+
+    # The stack looks for the previous choice after the present row, and here there is none.
+    rows = np.column_stack([taken, x[:, :now], np.zeros((len(x), 2), np.float32), x[:, now:]])
+    columns = {str(j): [0.0, 1.0] for j in range(len(named) + now)}
+    layout = Encoder(columns, [], {}, 2, [], [("step", 0, 0.0, 1.0)] * len(encoder.history))
+    leaving = replace(data, actions=Actions(lost, 2))
+    return model_clinicians(leaving, layout, rows, splits[:1], seed=seed).probabilities[:, 0]

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['ClassifierScores', 'labelled_models', 'check_comparable', 'compare_classifiers']
 
-# %% ../../nbs/source/behavior/comparison.ipynb #727af282
+# %% ../../nbs/source/behavior/comparison.ipynb #b8357863
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -23,7 +23,7 @@ from ..core.errors import InputError, check_choice, check_number
 from ..core.issues import Issue, warning
 from ..core.progress import Progress, silent
 from ..data.features import Encoder
-from ..data.leaks import leakage, refuse_next_row
+from ..data.leaks import leakage, refuse_later
 from ..data.splits import split, subsample
 from ..data.table import Bools, Decisions
 from ..learners.choice import DEFAULT_RULE, METRICS
@@ -68,7 +68,7 @@ def _summarize(scored: pd.DataFrame, curves: pd.DataFrame) -> tuple[pd.DataFrame
     )
     return by_model.mean().join(margins.add_suffix("_margin")).reset_index(), bands.reset_index()
 
-# %% ../../nbs/source/behavior/comparison.ipynb #87154597
+# %% ../../nbs/source/behavior/comparison.ipynb #b7ecd610
 def check_comparable(data: Decisions) -> Encoder:
     """The encoder of a table that has something to learn from."""
     encoder = Encoder.fit(data)
@@ -77,7 +77,7 @@ def check_comparable(data: Decisions) -> Encoder:
             f"{data.origin.source} has no usable features. Add columns that describe the state."
         )
 
-    refuse_next_row(data)
+    refuse_later(data)
 
     return encoder
 

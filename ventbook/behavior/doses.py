@@ -3,13 +3,15 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/behavior/doses.ipynb #6048f993
+# %% ../../nbs/source/behavior/doses.ipynb #a516a1b0
+import warnings
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit, ndtr
 from sklearn.base import BaseEstimator
+from sklearn.linear_model import Ridge, orthogonal_mp_gram
 
 from ventbook.data.actions import Doses
 from ventbook.data.features import Column, Matrix
@@ -17,9 +19,10 @@ from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import evidence_penalties, ridge
 from ventbook.learners.named import Named
+from ventbook.learners.regressors import FEWEST_FOR_TREES, Boosted, stacked
 
-# %% ../../nbs/source/behavior/doses.ipynb #f13c46e5
-_MOST_ROWS, _MOST_BENT = 100_000, 40
+# %% ../../nbs/source/behavior/doses.ipynb #0c147644
+_MOST_ROWS, _MOST_BENT, _MOST_TERMS = 60_000, 60, 40
 
 
 def _sample(among: Bools) -> Bools:
@@ -28,43 +31,29 @@ def _sample(among: Bools) -> Bools:
     )
 
 
-class _RidgeAndTrees(BaseEstimator):  # type: ignore[misc]
-    """Ridge on the first columns, one for each penalty, and boosted trees of its errors on the rest."""
-
-    def __init__(self, penalty: Floats) -> None:
-        self.penalty = penalty
-
-    def fit(self, x: Floats, y: Floats) -> Self:
-        from xgboost import XGBRegressor
-
-        design, rest = np.hsplit(x, [len(self.penalty)])
-        self.slopes_ = ridge(design.T @ design, self.penalty)(y @ design)
-        self.trees_ = XGBRegressor(
-            n_estimators=60, max_depth=4, learning_rate=0.15, min_child_weight=30, max_bin=64
-        ).fit(rest, y - design @ self.slopes_)
-        return self
-
-    def predict(self, x: Floats) -> Floats:
-        """The line, and what the trees add, as two columns."""
-        design, rest = np.hsplit(x, [len(self.penalty)])
-        return np.column_stack([design @ self.slopes_, self.trees_.predict(rest)])
-
-
-def _regressed(x: Matrix, y: Floats, folds: Ints, among: Bools) -> Floats:
-    """A sparse ridge regression on some rows, plus boosted trees on its errors if those help."""
+def _regressed(
+    x: Matrix, present: int, y: Floats, folds: Ints, patient: Ints, among: Bools
+) -> Floats:
+    """A stack of a sparse regression, a ridge regression and boosted trees, fitted to some rows."""
     sample = _sample(among)
-    bends = np.abs(x - np.median(x[sample], axis=0))
-    bends -= bends.mean(axis=0)
-    ties = np.abs((y - y.mean()) @ bends) / (bends.std(axis=0) + 1e-6)
-    design = np.c_[np.ones(len(y)), x - x.mean(axis=0), bends[:, np.argsort(-ties)[:_MOST_BENT]]]
-    gram, moment = design[sample].T @ design[sample], (y - y.mean())[sample] @ design[sample]
-    noise = (y - design @ ridge(gram, 1.0)(moment))[sample].std() + 1e-3 * y.std() + 1e-12
-    penalty = evidence_penalties(gram, moment / noise, np.arange(len(gram)), doubt=5)
-    rows = np.c_[design, x], y - y.mean(), folds
-    line, extra = CrossFit(_RidgeAndTrees(penalty), *rows, lambda t: t & sample).predict().T
-    line = line + y.mean()
-    gain, size = (extra * among) @ (y - line), (extra * among) @ extra + 1e-12
-    return np.asarray(line + (gain > 4 * noise * size**0.5) * min(gain / size, 1.2) * extra)
+    wide = np.c_[x, np.abs(x - np.median(x[sample], axis=0))[:, :_MOST_BENT]]
+    wide = (wide - wide[sample].mean(axis=0)) / (wide[sample].std(axis=0) + 1e-3)
+    # Terms are taken greedily for as long as each lowers the Bayesian information criterion.
+    own, left, most = wide[sample], (y - y[sample].mean())[sample], min(_MOST_TERMS, len(wide.T))
+    gram, moment = (own.T @ own).astype(float) + np.eye(len(own.T)), left @ own
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # if terms run out
+        path = orthogonal_mp_gram(gram, moment, n_nonzero_coefs=most, return_path=True)
+    path = np.c_[np.zeros(len(gram)), path.reshape(len(gram), -1)]
+    errors = (left @ left - moment @ path).clip(1e-9)
+    criterion = len(own) * np.log(errors) + np.log(len(own) * len(gram)) * np.arange(len(errors))
+    chosen = np.c_[np.zeros(len(y), np.float32), wide[:, path[:, criterion.argmin()] != 0]]
+
+    rows, both = (y, folds, lambda train: train & sample), np.c_[wide[:, :present], chosen]
+    fits = [CrossFit(Ridge(), chosen, *rows), CrossFit(Ridge(), both, *rows)]
+    if len(np.unique(patient[sample])) >= FEWEST_FOR_TREES:
+        fits += [CrossFit(Boosted(linear=linear), both, *rows, patient) for linear in (False, True)]
+        fits += [CrossFit(Boosted(depth=1), both, *rows, patient)]
+    return stacked(fits, among)
 
 
 @dataclass(frozen=True)
@@ -74,7 +63,11 @@ class Dosing:
     doses: Doses
     usual: Floats
     spread: Floats
+    residual: Floats  # of the dose, or NaN where it was withheld or left as it was
     off: Bools  # where the treatment was withheld, if it often is. The models describe the others
+
+    def __getitem__(self, rows: Bools) -> "Dosing":
+        return Dosing(**{name: each[rows] for name, each in vars(self).items()})
 
     def probability_above(self, dose: float) -> Floats:
         """Each decision's chance of a higher dose than this, by the bell curve."""
@@ -87,7 +80,7 @@ def _tamed(doses: Doses) -> Floats:
     return np.asarray(doses.dose.clip(doses.knots[0] - room, doses.knots[-1] + room))
 
 
-def model_doses(data: Decisions, doses: Doses, x: Matrix, splits: Ints) -> Dosing:
+def model_doses(data: Decisions, doses: Doses, x: Matrix, present: int, splits: Ints) -> Dosing:
     tame = _tamed(doses)
     fold, center, unit = splits[:1, data.episode], tame.mean(), tame.std()
     dose = (tame - center) / unit
@@ -98,12 +91,14 @@ def model_doses(data: Decisions, doses: Doses, x: Matrix, splits: Ints) -> Dosin
     off = (tame == tame.min()) & (counts[0] > max(3 * counts[1:].max(), 0.02 * len(dose)))
     afresh = ~off & ~(sticky & (data.step > 0) & (dose == np.roll(dose, 1)))
     afresh |= afresh.sum() < 10
-    usual = _regressed(x, dose, fold, afresh)
+    patient = data.patient[data.episode]
+    usual = _regressed(x, present, dose, fold, patient, afresh)
     miss = np.abs(dose - usual)
-    spread = _regressed(np.c_[x, usual].astype(np.float32), miss, fold, afresh)
+    spread = _regressed(np.c_[usual, x].astype(np.float32), 1, miss, fold, patient, afresh)
     spread = spread.clip(0.3 * miss[afresh].mean() + 1e-6)
     spread *= np.sqrt(np.mean((miss / spread)[afresh] ** 2))
-    return Dosing(doses, center + unit * usual, unit * (spread + 1e-6), off)
+    residual = np.where(afresh, unit * (dose - usual), np.nan)
+    return Dosing(doses, center + unit * usual, unit * (spread + 1e-6), residual, off)
 
 # %% ../../nbs/source/behavior/doses.ipynb #75f20022
 _SHARES = np.array([0.002, 0.01, 0.04, 0.12, 0.25, 0.4, 0.6, 0.75, 0.88, 0.96, 0.99, 0.998])

@@ -13,39 +13,33 @@ from .classifiers import BehaviorModel
 from ..core.progress import Progress, silent, tracked
 from ..data.features import Encoder, Matrix
 from ..data.table import Decisions, Floats, Ints
-from ..learners.choice import CLASSIFIERS
 from ..learners.classifiers import classifier_name
 from ..learners.crossfit import CrossFit
 from ..learners.members import Blend, Members, Memory
 from ..learners.stacking import best_blend
 
-# %% ../../nbs/source/behavior/ensemble.ipynb #825ced1b
+# %% ../../nbs/source/behavior/ensemble.ipynb #af15dacf
 _TRIAL_ROWS, _MOST_ROWS = 1500, 40_000  # held-out decisions: enough to judge by, and plenty
-# To be kept on, a member must add this much held-out log likelihood: in all, and per decision.
-_WORTH, _WORTH_EACH = 2.0, 0.002
+_WORTH = 3.0  # the held-out log likelihood that a member must add, to be kept on
+STACK = ("stepwise", "weak ridge", "strong ridge", "boosting")
 
 
-def _useful(held_out: dict[str, Floats], action: Ints, lenient: bool) -> list[str]:
-    """The members that are left when those that add nothing have gone, the last first.
-
-    To be `lenient` is to keep them all, unless the first can do alone.
-    """
+def _useful(held_out: dict[str, Floats], action: Ints) -> list[str]:
+    """The members that are left when those that add nothing have gone, the last first."""
     names, stride = list(held_out), 1 + len(action) // _TRIAL_ROWS // 6
 
     def loss(among: list[str]) -> float:
         log_p = np.array([held_out[name][::stride].T for name in among])
         return best_blend(log_p, action[::stride])[2] * len(action[::stride])
 
-    lowest, worth = loss(names), max(_WORTH, _WORTH_EACH * len(action[::stride]))
-    if lenient:
-        return names[:1] if loss(names[:1]) < lowest + worth else names
+    lowest = loss(names)
     for name in names[:0:-1]:
-        if (without := loss([n for n in names if n != name])) < lowest + worth:
+        if (without := loss([n for n in names if n != name])) < lowest + _WORTH:
             names, lowest = [n for n in names if n != name], without
     return names
 
 
-def _after_trial(fits: dict[str, CrossFit], lenient: bool) -> dict[str, CrossFit]:
+def _after_trial(fits: dict[str, CrossFit]) -> dict[str, CrossFit]:
     """The members that prove useful on the first folds. The others are fitted no further."""
     first = next(iter(fits.values()))
     folds, action = first.folds[0], np.asarray(first.y)
@@ -55,7 +49,7 @@ def _after_trial(fits: dict[str, CrossFit], lenient: bool) -> dict[str, CrossFit
     for name, fit in fits.items():
         parts = [fit.fitted(k).predict_log_proba(fit.x[own]) for k, own in enumerate(rows)]
         held_out[name] = np.concatenate(parts)[order].astype(float)
-    return {name: fits[name] for name in _useful(held_out, action[folds < tried], lenient)}
+    return {name: fits[name] for name in _useful(held_out, action[folds < tried])}
 
 
 @dataclass(frozen=True)
@@ -88,7 +82,7 @@ def model_clinicians(
     """
     blended = isinstance(model, str) and model == "auto"
     name = "ensemble" if blended else classifier_name(model)
-    kinds = {kind: kind for kind in ("stepwise", *CLASSIFIERS)} if blended else {name: model}
+    kinds = {kind: kind for kind in STACK} if blended else {name: model}
     if like:
         kinds = {
             k: kinds[k] for k in kinds if like.weights.get(k, 0) >= 0.2 * max(like.weights.values())
@@ -97,7 +91,8 @@ def model_clinicians(
     rows = x, data.action, splits[:, data.episode], members.training, data.patient[data.episode]
     fits = {kind: CrossFit(members.learner(kind, kinds[kind]), *rows) for kind in kinds}
     progress(stage := "Modelling the clinicians", 0, len(splits) * count)
-    fits = _after_trial(fits, lenient=len(splits) > 2) if blended and not like else fits
+    if blended and not like and (data.step.any() or len(splits) == 1):
+        fits = _after_trial(fits)
     for split, fold in tracked(list(np.ndindex(len(splits), count)), stage, progress):
         for fit in fits.values():
             fit.fitted(fold, split)

@@ -13,7 +13,7 @@ import ventbook as vb
 from . import options as opt
 from .console import emit, run
 
-# %% ../../nbs/source/cli/audit.ipynb #bf140caf
+# %% ../../nbs/source/cli/audit.ipynb #205393d3
 def audit(
     source: Annotated[
         Path,
@@ -89,6 +89,7 @@ def audit(
         typer.Option(metavar="A,B", help="Also answer for the subgroups of these columns."),
     ] = None,
     randomized: opt.Randomized = False,
+    cluster: opt.Cluster = None,
     check: Annotated[
         bool, typer.Option("--check", help="Print how the table was understood, and fit nothing.")
     ] = False,

@@ -17,7 +17,7 @@ from .console import check_page, emit, progress_bars, write_page
 from ..core.errors import InputError
 from ..core.files import check_writable
 
-# %% ../../nbs/source/cli/cohort.ipynb #4bf506dd
+# %% ../../nbs/source/cli/cohort.ipynb #b7cb5fa3
 def _check_outputs(source: Path, items: Path | None, outputs: list[Path]) -> None:
     """Refuse to write over one of the inputs, or twice to one file."""
     from ventbook.hospital.layouts import layout_of
@@ -47,8 +47,8 @@ def cohort(
     source: Annotated[Path, typer.Argument(help="A folder of MIMIC-IV, CLIF or eICU tables.")],
     out: Annotated[Path, typer.Option(help="A .parquet, .csv or .csv.gz file.")],
     impute: Annotated[
-        bool, typer.Option(help="Fill gaps from all rows. Turn off if you will split patients.")
-    ] = True,
+        bool, typer.Option(help="Fill gaps from all rows. Leave off for an audit.")
+    ] = False,
     report: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write an HTML report of aggregates.")
     ] = None,

@@ -14,7 +14,7 @@ from ventbook.cli import options as opt
 from ventbook.cli.console import emit, run
 from ventbook.core.errors import InputError
 
-# %% ../../nbs/source/cli/compare.ipynb #e4ec371a
+# %% ../../nbs/source/cli/compare.ipynb #0fe515b7
 def _named(option: str) -> tuple[str, str]:
     name, _, source = (part.strip() for part in option.partition("="))
     if not name or not source:
@@ -51,6 +51,7 @@ def compare(
     better: opt.Better = None,
     actions: opt.Actions = None,
     randomized: opt.Randomized = False,
+    cluster: opt.Cluster = None,
     figures: opt.Figures = None,
     figure_format: opt.FigureFormat = "svg",
     gamma: opt.Discount = None,

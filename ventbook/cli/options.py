@@ -12,7 +12,7 @@ import typer
 
 from ..core.errors import InputError
 
-# %% ../../nbs/source/cli/options.ipynb #4af2c063
+# %% ../../nbs/source/cli/options.ipynb #0c231c0f
 OptionalSource = Annotated[
     Path | None,
     typer.Argument(
@@ -62,6 +62,12 @@ Actions = Annotated[
 Randomized = Annotated[
     bool, typer.Option("--randomized", help="The actions were assigned by chance, as in a trial.")
 ]
+Cluster = Annotated[
+    str | None,
+    typer.Option(
+        metavar="COLUMN", help="The units that were sampled or randomized, such as hospitals."
+    ),
+]
 Continuous = Annotated[
     bool,
     typer.Option(
@@ -75,7 +81,7 @@ Censored = Annotated[
     ),
 ]
 
-# %% ../../nbs/source/cli/options.ipynb #6546d531
+# %% ../../nbs/source/cli/options.ipynb #821b1222
 Seed = Annotated[
     int,
     typer.Option(min=0, max=2**31 - 1, metavar="N", help="The same seed gives the same result."),
@@ -95,7 +101,8 @@ Estimated = Annotated[
     typer.Option("--estimated", help="The table's behavior probabilities are your own estimates."),
 ]
 Discount = Annotated[
-    float | None, typer.Option(help="The discount per step: by default 0.99, or 1 with --outcome.")
+    float | None,
+    typer.Option(help="The discount per step: by default 1 for a final outcome, and else 0.99."),
 ]
 Odds = Annotated[
     float,

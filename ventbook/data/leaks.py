@@ -3,8 +3,9 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/leaks.ipynb #b5197db5
+# %% ../../nbs/source/data/leaks.ipynb #30620cc5
 import re
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,11 @@ from ..core.errors import InputError, listed
 from ..core.issues import Issue, warning
 from .columns import finite, is_text, is_time, level_shares, patient_levels
 from .features import Encoder, levels_of
+from .later import known_later
 from .splits import subsample
 from .table import Decisions, Floats, Ints
 
-# %% ../../nbs/source/data/leaks.ipynb #632fdb65
+# %% ../../nbs/source/data/leaks.ipynb #0cc2a5a6
 def _explained(groups: Ints, targets: Floats, patients: int) -> float:
     """The share of the targets' variance that lies between groups, less what chance gives."""
     centered = targets - targets.mean(axis=0)
@@ -30,29 +32,26 @@ def _explained(groups: Ints, targets: Floats, patients: int) -> float:
 def leakage(data: Decisions) -> list[Issue]:
     """A warning for each feature that all but determines the "action" or the "outcome"."""
     rows = np.arange(0, len(data), 1 + len(data) // 50_000)
-    total = data.per_episode(data.reward)[data.episode]
-    targets = [
-        ("outcome", total[rows, None]),
-        *(("action", view.indicators(rows)) for view in data.by_setting()),
-    ]
+    # Each target, the rows on which it is read, and the share of it that no honest sign explains.
+    known, total = data.starts[data.followed], data.per_episode(data.reward)[data.followed]
+    sure = 0.8 if len(np.unique(total)) <= 3 else 0.98  # a baseline value may explain a good deal
+    targets = [("outcome", known, total[:, None], sure)]
+    targets += [("action", rows, view.indicators(rows), 0.8) for view in data.by_setting()]
     if not data.reward[~data.last].any():  # a running reward may rightly follow from the state
-        targets.append(("outcome", data.reward[rows, None]))
+        targets.append(("outcome", rows, data.reward[rows, None], sure))
+
     # A patient's rows share one outcome, so among few patients even age would "explain" it.
-    found, patients = {}, min(data.n_patients, len(rows))
-    for name in data.features:
-        column = data.states[name].iloc[rows]
-        if column.dtype.kind in "biufmM" and column.nunique() > np.clip(patients // 12, 2, 40):
-            column = np.ceil(column.rank(pct=True) * np.clip(patients // 12, 2, 40))
+    found, most = {}, np.clip(min(data.n_patients, len(rows)) // 12, 2, 40)
+    for name, (what, own, target, share) in product(data.features, targets):
+        column = data.states[name].iloc[own]
+        if column.dtype.kind in "biufmM" and column.nunique() > most:
+            column = np.ceil(column.rank(pct=True) * most)
         groups = pd.factorize(column, use_na_sentinel=False)[0]
-        for what, target in targets:
-            if _explained(groups, target, patients) > 0.8:
-                found[name, what] = warning("leakage", feature=name, of=what)
+        if _explained(groups, target, min(data.n_patients, len(own))) > share:
+            found[name, what] = warning("leakage", feature=name, of=what)
     return list(found.values())
 
-# %% ../../nbs/source/data/leaks.ipynb #731610c8
-#| export
-
-# %% ../../nbs/source/data/leaks.ipynb #7dbb9f07
+# %% ../../nbs/source/data/leaks.ipynb #0b856d05
 _LAGGED = re.compile(r"(.*[_.])?(prev|previous|prior|last|lag|lagged|past|before|old)\d*([_.].*)?")
 _ALIKE = 0.01  # the most of its variance that a copy leaves unexplained, as by rounding
 
@@ -102,15 +101,44 @@ def from_next_row(data: Decisions) -> dict[str, str]:
     return found
 
 
-def refuse_next_row(data: Decisions) -> None:
-    """Stop at a feature from the future, unless the user vouched for it."""
-    if not data.vouched and (found := from_next_row(data)):
-        name, what = next(iter(found.items()))
-        more = f" So do {listed(list(found)[1:])}, of other columns." if len(found) > 1 else ""
+_LATER = {
+    "name": "what its name suggests",
+    "length": "the length of its episode",
+    "treatment": "the treatment that was given",
+    "outcome": "the outcome",
+}
+_SAMPLING = re.compile(
+    r"(.*[_.])?((sampl(e|ing)|samp|survey|svy|design|ipt?w|p|fw?)_?(weight|wt|wgt)s?|ipt?w|discwt|perwt)"
+    r"|wt(mec|int)\w*"
+)
+
+
+def later_columns(data: Decisions) -> dict[str, str]:
+    """The features that hold something from after the action, and what that is."""
+    data = subsample(data, most=100_000)
+    found = {name: _LATER[what] for name, what in known_later(data).items()}
+    leaks = (leak.numbers for leak in leakage(data) if leak.numbers["of"] == "outcome")
+    return found | {leak["feature"]: _LATER["outcome"] for leak in leaks} | from_next_row(data)
+
+
+def refuse_sampling_weights(data: Decisions) -> None:
+    if names := [n for n in data.source if _SAMPLING.fullmatch(n) and n not in data.dropped]:
         raise InputError(
-            f"{data.origin.source}: {name!r} holds {what}, which comes "
-            f"after the action.{more} Use --drop {','.join(found)}. If it truly was known in time, "
-            "say so by naming it in --features."
+            f"{data.origin.source}: {listed(names)} seems to hold sampling weights, which ventbook cannot "
+            f"use. Use --drop {','.join(names)} to judge the patients in the table as they stand, each "
+            "counted once. If it is something else, rename it."
+        )
+
+
+def refuse_later(data: Decisions) -> None:
+    """Stop at a feature from the future, unless the user vouched for it."""
+    if not data.vouched and data.features and (found := later_columns(data)):
+        name, what = next(iter(found.items()))
+        more = f" So, it seems, do {listed(list(found)[1:])}." if len(found) > 1 else ""
+        raise InputError(
+            f"{data.origin.source}: {name!r} seems to hold {what}, which comes after the action.{more} "
+            f"If so, use --drop {','.join(found)}. If it was known in time, as a baseline value is, it "
+            "must be adjusted for: say so by naming it, with the other features, in --features."
         )
 
 # %% ../../nbs/source/data/leaks.ipynb #532a8681

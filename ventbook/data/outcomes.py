@@ -17,7 +17,7 @@ from ventbook.data.columns import finite, is_text
 from ventbook.data.steps import Order
 from ventbook.data.treatment import Setting, find_labels, spelled
 
-# %% ../../nbs/source/data/outcomes.ipynb #5d963f6d
+# %% ../../nbs/source/data/outcomes.ipynb #0ea0a6fc
 _Floats = NDArray[np.float64]
 TRUTH_WORDS = dict.fromkeys(("true", "t", "yes", "y"), 1.0) | dict.fromkeys(
     ("false", "f", "no", "n"), 0.0
@@ -45,7 +45,6 @@ class Outcome:
     event: str | None = None  # whose chance is measured, if the outcome is binary
 
     final: ClassVar[bool] = False  # whether it is one value at the end, which the user named
-    gamma: ClassVar[float] = GAMMA  # the discount, unless the user gives one
 
     @property
     def sign(self) -> float:
@@ -65,7 +64,7 @@ class Outcome:
 class FinalValue(Outcome):
     """One value for each episode, paid on its last row. It counts the same whenever it comes."""
 
-    final, gamma = True, 1.0
+    final = True
 
     @property
     def label(self) -> str:
@@ -124,6 +123,18 @@ def _coded(table: pd.DataFrame, name: str, better: object) -> tuple[_Floats, str
             f"{source}: for the outcome {name!r}, {asked}. Give --better (in Python, better=) {choices}."
         )
     return values, way, repr(name) if np.isin(values[~empty], (0, 1)).all() else None
+
+
+def after_the_event(table: pd.DataFrame, name: str, order: Order) -> NDArray[np.bool_]:
+    """The rows after an outcome has switched on for good, as `died` does if the dead keep theirs."""
+    codes, labels = pd.factorize(table[name])
+    codes, first = codes[order.rows], order.step == 0
+    switches = ~first & (codes != np.roll(codes, 1))
+    ends = np.unique(codes[switches])
+    # A switch on the last row only says that the earlier rows mean "not yet".
+    if len(labels) != 2 or len(ends) != 1 or ends[0] < 0 or np.roll(first, -1)[switches].all():
+        return np.zeros(len(table), bool)
+    return order.by_row(~first & (np.roll(codes, 1) == ends[0])).astype(bool)
 
 
 def read_outcome(table: pd.DataFrame, name: str, better: object, order: Order) -> FinalValue:

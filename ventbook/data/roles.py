@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['doubtful_rewards']
 
-# %% ../../nbs/source/data/roles.ipynb #943d1dd5
+# %% ../../nbs/source/data/roles.ipynb #a71cc118
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,7 +15,8 @@ from ventbook.core.errors import InputError, listed
 from ventbook.core.issues import Issue, warning
 from ventbook.data.actions import Doses
 from ventbook.data.cells import numbers, refuse
-from ventbook.data.outcomes import Survival, as_flag, read_outcome
+from ventbook.data.clusters import with_clusters
+from ventbook.data.outcomes import Survival, after_the_event, as_flag, read_outcome
 from ventbook.data.reader import Source, column_name
 from ventbook.data.schema import RESERVED, column_names, read_mapped, with_roles
 from ventbook.data.steps import order_of
@@ -29,8 +30,9 @@ from ventbook.data.table import (
 )
 from ventbook.data.treatment import action_columns
 
-# %% ../../nbs/source/data/roles.ipynb #a670ea79
+# %% ../../nbs/source/data/roles.ipynb #78f8a1df
 PREVIOUS_DOSE = "previous dose"  # a user's column never has a space in its name
+TRANSFERRED = "meta_transferred"
 _KNOTS = 9
 
 
@@ -41,7 +43,7 @@ def _named(table: pd.DataFrame, given: str, role: str, taken: Sequence[str]) -> 
         raise InputError(
             f"{source} has no column {name!r} for --{role}; it has {listed(table, 20)}."
         )
-    what = "the censoring flag" if role == "censored" else "the outcome"
+    what = "the censoring flag" if role == "censored" else f"the {role}"
     if (
         RESERVED.fullmatch(name)
         and not name.startswith("meta_")
@@ -95,35 +97,22 @@ def _as_trial(data: Decisions) -> Decisions:
     return replace(data, randomized=True)
 
 
-def read_decisions(
-    source: Source | Decisions,
-    *,
-    outcome: str | None = None,
-    better: object = None,
-    censored: str | None = None,
-    actions: Sequence[str] | None = None,
-    continuous: bool = False,
-    randomized: bool = False,
-    columns: Mapping[str, str] | None = None,
-    features: Sequence[str] | None = None,
-    drop: Sequence[str] = (),
+def _with_roles(
+    table: pd.DataFrame,
+    outcome: str | None,
+    better: object,
+    censored: str | None,
+    continuous: bool,
+    actions: Sequence[str] | None,
+    features: Sequence[str] | None,
+    drop: list[str],
 ) -> Decisions:
-    """`decisions`, with the roles that `audit` lets a user name."""
-    if better is not None and outcome is None:
-        raise InputError(
-            "--better says which way an outcome is good. Name its column with --outcome."
-        )
-    if isinstance(source, Decisions) and (outcome or censored or actions or continuous):
-        raise InputError(
-            "With outcome=, censored=, actions= or continuous=, pass the table itself, not its Decisions."
-        )
-    if isinstance(source, Decisions) or (outcome is None and censored is None and not continuous):
-        data = decisions(source, columns=columns, features=features, drop=drop, actions=actions)
-        return _as_trial(data) if randomized else data
-
-    table, drop = read_mapped(source, columns), column_names(drop)
     acting = column_names(actions) or action_columns(table)
     table, notes = with_roles(table, acting + ["reward"] * (outcome is None), drop)
+    name = column_name(outcome or "")
+    if name in table and (after := after_the_event(table, name, order_of(table))).any():
+        table = table[~after]
+        notes += (warning("ended_at_event", rows=int(after.sum()), column=name),)
     order, lost, taken = (
         order_of(table),
         np.zeros(len(table), bool),
@@ -173,11 +162,50 @@ def read_decisions(
     measured = replace(final or data.outcome, reward=data.reward, lost=flags)
     data = replace(data, notes=(*notes, *data.notes), outcome=measured, roles=(*data.roles, *named))
     data = _as_survival(data)
-    data = _with_doses(data, dose[data.rows], knots) if continuous else data
-    return _as_trial(data) if randomized else data
+    return _with_doses(data, dose[data.rows], knots) if continuous else data
 
-# %% ../../nbs/source/data/roles.ipynb #4b4a5696
-TRANSFERRED = "meta_transferred"
+
+def read_decisions(
+    source: Source | Decisions,
+    *,
+    outcome: str | None = None,
+    better: object = None,
+    censored: str | None = None,
+    actions: Sequence[str] | None = None,
+    continuous: bool = False,
+    randomized: bool = False,
+    cluster: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    features: Sequence[str] | None = None,
+    drop: Sequence[str] = (),
+) -> Decisions:
+    """`decisions`, with the roles that `audit` lets a user name."""
+    if better is not None and outcome is None:
+        raise InputError(
+            "--better says which way an outcome is good. Name its column with --outcome."
+        )
+    if isinstance(source, Decisions) and (outcome or censored or actions or continuous):
+        raise InputError(
+            "With outcome=, censored=, actions= or continuous=, pass the table itself, not its Decisions."
+        )
+    table, drop = (
+        source if isinstance(source, Decisions) else read_mapped(source, columns),
+        column_names(drop),
+    )
+    if not isinstance(table, Decisions) and TRANSFERRED in set(table) - {*drop} and not censored:
+        censored = TRANSFERRED if (as_flag(table[TRANSFERRED]) == 1).any() else None
+    if isinstance(table, Decisions) or not (outcome or censored or continuous):
+        data = decisions(table, features=features, drop=drop, actions=actions)
+    else:
+        data = _with_roles(table, outcome, better, censored, continuous, actions, features, drop)
+    return with_clusters(_as_trial(data) if randomized else data, cluster)
+
+# %% ../../nbs/source/data/roles.ipynb #2a425e18
+def transferred(data: Decisions) -> Bools:
+    """Whether each decision is the last seen of a stay that is censored for a transfer."""
+    if TRANSFERRED not in data.source:
+        return np.zeros(len(data), bool)
+    return np.asarray(data.lost & (as_flag(data.source[TRANSFERRED])[data.rows] == 1))
 
 
 def lightened(data: Decisions) -> Decisions:
@@ -190,7 +218,7 @@ def lightened(data: Decisions) -> Decisions:
     # A view keeps its whole block of columns alive. A copy frees it, and pays if the rest is small.
     return replace(data, source=rest.copy(deep=len(copies) > rest.shape[1]))
 
-# %% ../../nbs/source/data/roles.ipynb #3c2e6c83
+# %% ../../nbs/source/data/roles.ipynb #a48eb71c
 # Two equal arms, a 95% level and 80% power. The cohort's own mortality would give away its deaths.
 _SMALLEST_TRIAL = round(4 * (1.96 + 0.84) ** 2 * 0.3 * 0.7 / 0.1**2, -1)
 _HARM = re.compile(
@@ -216,6 +244,8 @@ def doubtful_rewards(data: Decisions) -> Iterator[Issue]:
     outcome = data.outcome
     if isinstance(outcome, Survival) and is_cohort(data) and data.n_patients < _SMALLEST_TRIAL:
         yield warning("small_cohort", needed=_SMALLEST_TRIAL)
+    if (data.origin.cohort or {}).get("imputed"):
+        yield warning("imputed")
     if TRANSFERRED in data.source:
         flagged = as_flag(data.source[TRANSFERRED])[data.rows[data.last]] == 1
         if count := int((flagged & data.followed).sum()):

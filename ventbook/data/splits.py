@@ -3,12 +3,14 @@
 # %% auto #0
 __all__ = ['split', 'folds', 'sampled', 'subsample']
 
-# %% ../../nbs/source/data/splits.ipynb #72e1aefc
+# %% ../../nbs/source/data/splits.ipynb #2dca8537
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..core.errors import InputError, check_number
+from .clusters import decides_action
 from .table import Bools, Decisions, Ints
 
 # %% ../../nbs/source/data/splits.ipynb #d467f1a2
@@ -48,10 +50,12 @@ def subsample(data: Decisions, seed: int = 0, most: int = 300_000) -> Decisions:
     kept = sampled(data, len(data), most, seed)
     return data if kept.all() else data.subset(kept)
 
-# %% ../../nbs/source/data/splits.ipynb #e70c6208
+# %% ../../nbs/source/data/splits.ipynb #51c88970
 def repeated_folds(data: Decisions, seed: int, once: bool = False) -> Ints:
     """A row of episodes' folds for each split: one on a large table, and up to four on a small."""
     if data.n_patients < 2:
         return np.zeros((1, data.n_episodes), np.int64)
-    repeats = 1 if once or data.n_patients < 100 else int(np.clip(24_000 // len(data), 1, 4))
+    if data.cluster is not None and data.cluster.any() and decides_action(data, data.cluster):
+        data = replace(data, patient=data.cluster)
+    repeats = 1 if once or data.n_episodes < 100 else int(np.clip(24_000 // len(data), 1, 4))
     return np.array([folds(data, 5, seed + repeat * 2**32) for repeat in range(repeats)])

@@ -18,9 +18,9 @@ from ventbook.core.issues import Issue, warning
 from ventbook.data.cells import label_codes, numbers, refuse
 from ventbook.data.columns import PATIENT_ID, WORDED_DATE, is_time
 
-# %% ../../nbs/source/data/steps.ipynb #6c778c6c
-def _times(table: pd.DataFrame) -> "pd.Series[pd.Timestamp]":
-    text = table["step"].astype("string").str.strip()
+# %% ../../nbs/source/data/steps.ipynb #35c24b7c
+def _times(table: pd.DataFrame, name: str) -> "pd.Series[pd.Timestamp]":
+    text = table[name].astype("string").str.strip()
     first, forms = text.dropna().iloc[0], {"ISO8601"}
     if (worded := text.str.fullmatch(WORDED_DATE, case=False)).iloc[0]:
         # A month's name leaves no doubt about the order. SAS puts a colon after the year.
@@ -38,26 +38,26 @@ def _times(table: pd.DataFrame) -> "pd.Series[pd.Timestamp]":
     ]
     best = min(readings, key=lambda times: times.isna().sum())
     fix = "Write it with its date, as in 2024-03-01 08:00, or as a number of hours."
-    refuse(table, best.isna().to_numpy(), "step", f"That cannot be read as a time. {fix}")
+    refuse(table, best.isna().to_numpy(), name, f"That cannot be read as a time. {fix}")
     for other in readings:
         differs = (other != best).to_numpy() & other.notna().all()
-        refuse(table, differs, "step", f"The day could come first, or the month. {fix}")
+        refuse(table, differs, name, f"The day could come first, or the month. {fix}")
     return best
 
 
-def _clock(table: pd.DataFrame) -> tuple[NDArray[np.float64], str]:
-    """Each row's step as a number, and its unit if that is known."""
-    column = table["step"]
+def clock(table: pd.DataFrame, name: str = "step") -> tuple[NDArray[np.float64], str]:
+    """A column of steps or times as numbers, and their unit if that is known."""
+    column = table[name]
     if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
-        label_codes(table, "step")
+        label_codes(table, name)
         return column.cat.codes.to_numpy(float), ""
     if not is_time(column.dropna().head(1)):
-        return numbers(table, "step"), ""
-    refuse(table, column.isna().to_numpy(), "step", "Every row needs one.")
-    times = column if column.dtype.kind in "mM" else _times(table)
+        return numbers(table, name), ""
+    refuse(table, column.isna().to_numpy(), name, "Every row needs one.")
+    times = column if column.dtype.kind in "mM" else _times(table, name)
     return ((times - times.min()) / pd.Timedelta(hours=1)).to_numpy(float), " hours"
 
-# %% ../../nbs/source/data/steps.ipynb #5868a13a
+# %% ../../nbs/source/data/steps.ipynb #91fd16b7
 MAX_STEPS = 10_000
 GIVEN_STEP = "meta_step_given"  # keeps hours or times, once `step` has been made to count
 
@@ -94,7 +94,7 @@ def _spacing(gaps: NDArray[np.float64], unit: str) -> tuple[str, tuple[Issue, ..
 
 def order_of(table: pd.DataFrame, under_way: bool = False) -> Order:
     """Sort the rows by episode and step. An episode that is `under_way` may start at any step."""
-    episode, (given, unit) = label_codes(table, "episode"), _clock(table)
+    episode, (given, unit) = label_codes(table, "episode"), clock(table)
     whole = not unit and not (given % 1).any()
     small = whole and np.ptp(given) < 2**31  # then one key will do, which sorts far faster
     rows = (

@@ -3,19 +3,25 @@
 # %% auto #0
 __all__ = ['vet']
 
-# %% ../../nbs/source/data/vetting.ipynb #900e1c55
+# %% ../../nbs/source/data/vetting.ipynb #6b55fe30
 from dataclasses import replace
 
 import numpy as np
 
 from ventbook.core.issues import Issue, warning
+from ventbook.data.context import with_context
 from ventbook.data.features import Encoder
-from ventbook.data.leaks import from_next_row, leakage, refuse_next_row
+from ventbook.data.leaks import (
+    later_columns,
+    leakage,
+    refuse_later,
+    refuse_sampling_weights,
+)
 from ventbook.data.roles import PREVIOUS_DOSE, doubtful_rewards
 from ventbook.data.splits import subsample
 from ventbook.data.table import Decisions
 
-# %% ../../nbs/source/data/vetting.ipynb #ee809e07
+# %% ../../nbs/source/data/vetting.ipynb #fb4bb3c3
 def _with_previous_settings(data: Decisions) -> Decisions:
     """The decisions with each setting's previous level as a feature, whose history is then kept."""
     before = {}
@@ -29,13 +35,17 @@ def _with_previous_settings(data: Decisions) -> Decisions:
 def vet(data: Decisions, estimated: bool) -> tuple[Decisions, Encoder, tuple[Issue, ...]]:
     """The decisions to fit, their encoder, and all that was noticed in the table."""
     data = replace(data, features=tuple(n for n in data.features if " " not in n))  # not our own
+    refuse_sampling_weights(data)
     leaks, unused = leakage(subsample(data)) if data.features else [], {}
     if estimated or data.vouched:
-        refuse_next_row(data)
+        refuse_later(data)
     elif data.features:
         unused = {leak.numbers["feature"]: replace(leak, code="unused_leak") for leak in leaks}
-        unused |= {name: warning("unused_future", feature=name) for name in from_next_row(data)}
+        unused = {
+            name: warning("unused_future", feature=name) for name in later_columns(data)
+        } | unused
         data, leaks = replace(data, features=tuple(n for n in data.features if n not in unused)), []
+    data = with_context(data) if estimated or data.features else data
     if data.features and data.step.any():  # the last dose or settings are part of the history
         if PREVIOUS_DOSE in data.source:
             data = replace(data, features=(*data.features, PREVIOUS_DOSE))

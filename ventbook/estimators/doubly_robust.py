@@ -3,16 +3,16 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/10_doubly_robust.ipynb #a9da7eb7
-from dataclasses import dataclass
+# %% ../../nbs/10_doubly_robust.ipynb #89294e16
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
 
-from ..data.table import Decisions, Floats
+from ..data.table import Bools, Decisions, Floats
 from .weights import log_ratios
 
-# %% ../../nbs/10_doubly_robust.ipynb #0c81860d
+# %% ../../nbs/10_doubly_robust.ipynb #6b333a84
 @dataclass(frozen=True)
 class Weights:
     """A policy, as an estimator sees it."""
@@ -27,6 +27,9 @@ class Weights:
     def of(cls, data: Decisions) -> "Weights":
         """The fixed probabilities that the decisions carry."""
         return cls(log_ratios(data), data.policy, data.policy)
+
+    def __getitem__(self, rows: Bools) -> "Weights":
+        return replace(self, **{name: x[rows] for name, x in vars(self).items() if x is not None})
 
 # %% ../../nbs/10_doubly_robust.ipynb #9839c0c5
 def doubly_robust_scores(

@@ -12,13 +12,13 @@ import numpy as np
 from ventbook.data.table import Bools, Floats, Ints
 
 
-# %% ../../nbs/10_doubly_robust.ipynb #1f41da69
+# %% ../../nbs/10_doubly_robust.ipynb #3c1491f1
 @dataclass(frozen=True)
 class Estimate:
     """A number, and each episode's score."""
 
     scores: Floats
-    cluster: Ints  # of each episode: its patient
+    cluster: Ints  # of each episode: its patient, or a larger unit
 
     @property
     def mean(self) -> float:

@@ -16,7 +16,7 @@ from ventbook.estimators.nuisances import Nuisances, OutcomeModel
 from ventbook.estimators.weights import running_log_weights
 
 
-# %% ../../nbs/10_doubly_robust.ipynb #0451b025
+# %% ../../nbs/10_doubly_robust.ipynb #6a5626bf
 SURELY = 4.0  # standard errors: chance is ruled out, however many checks an audit makes
 _ROUNDING = 0.02  # the drift per episode that probabilities saved to three decimals can cause
 _HEAVIEST = 60.0  # in logs; a weight of 1e26 has already said all that it can
@@ -24,7 +24,7 @@ _HEAVIEST = 60.0  # in logs; a weight of 1e26 has already said all that it can
 
 def drift_of(data: Decisions, log_ratio: Floats) -> tuple[float, bool]:
     """The mean ratio, if it is above 1, and whether chance could not explain that."""
-    excess = Estimate(data.per_episode(np.expm1(np.minimum(log_ratio, _HEAVIEST))), data.patient)
+    excess = Estimate(data.per_episode(np.expm1(np.minimum(log_ratio, _HEAVIEST))), data.units)
     sure = excess.mean > SURELY * excess.standard_error + _ROUNDING
     return 1 + max(0.0, float(excess.scores.sum()) / len(data)), sure
 
@@ -45,7 +45,7 @@ def usual_care_scores(
         u = model.under(data.behavior)
     return doubly_robust_scores(data, w, q, u, outcome.gamma)
 
-# %% ../../nbs/10_doubly_robust.ipynb #18f2da3e
+# %% ../../nbs/10_doubly_robust.ipynb #4b463ddb
 #| code-fold: true
 #| code-summary: The record
 @dataclass(frozen=True)
@@ -56,9 +56,13 @@ class Evaluation:
     usual_care: Estimate  # the clinicians' value
     final_weights: Estimate  # of each episode
     typical_squares: Floats  # each episode's squared score, were its residuals of the usual size
+    unlearned: Floats  # each episode's part in the bias that the flexible learners may have left
+    residual_spread: float  # the standard deviation of what Q leaves of the returns
     drift: float  # the mean ratio, as far as it is put down to errors in the propensities
     drifts: bool  # whether it is above 1 beyond chance
     exact: bool  # whether the propensities can be taken at their word
+    balanced: bool  # whether they are from the default stack, and show no drift beyond chance
+    modelled: bool  # whether Q knows what the actions do
     observed: Floats  # the returns that are known
     data: Decisions  # with the policy's probabilities, censoring included
     weights: Weights
@@ -76,10 +80,11 @@ class Evaluation:
         drift, drifts = drift_of(data, self.weights.log_ratio[rows])
         return replace(
             self,
-            advantage=Estimate(self.advantage.scores[episodes], data.patient),
-            usual_care=Estimate(self.usual_care.scores[episodes], data.patient),
-            final_weights=Estimate(self.final_weights.scores[episodes], data.patient),
+            advantage=Estimate(self.advantage.scores[episodes], data.units),
+            usual_care=Estimate(self.usual_care.scores[episodes], data.units),
+            final_weights=Estimate(self.final_weights.scores[episodes], data.units),
             typical_squares=self.typical_squares[episodes],
+            unlearned=self.unlearned[episodes],
             drift=max(drift, self.drift) if drifts else self.drift,
             drifts=drifts,
             data=data,
@@ -98,7 +103,7 @@ def _carrying(data: Decisions, weights: Weights, log_censoring: Floats | float) 
     own = usual * np.exp(weights.log_ratio + log_censoring)
     return replace(data, behavior_prob=usual, policy_prob=own, policy=weights.probabilities)
 
-# %% ../../nbs/10_doubly_robust.ipynb #d7ded508
+# %% ../../nbs/10_doubly_robust.ipynb #b867d25c
 def evaluate(
     nuisances: Nuisances,
     weights: Weights,
@@ -129,15 +134,20 @@ def evaluate(
     scores = doubly_robust_scores(data, w, q, ours.under(weights.on_q), gamma)
 
     returns, final = data.returns(gamma), w[data.last]
+    residuals = gamma**data.step * (outcome.return_to_go - q)
     w -= usual_w - 1  # the noise of censoring is in both values, and cancels
     return Evaluation(
-        advantage=Estimate(scores - usual, data.patient),
-        usual_care=Estimate(usual if censored else returns, data.patient),
-        final_weights=Estimate(final, data.patient),
-        typical_squares=typical_squares(data, w, gamma**data.step * (outcome.return_to_go - q)),
+        advantage=Estimate(scores - usual, data.units),
+        usual_care=Estimate(usual if censored else returns, data.units),
+        final_weights=Estimate(final, data.units),
+        typical_squares=typical_squares(data, w, residuals),
+        unlearned=unlearned_confounding(nuisances, outcome, w),
+        residual_spread=float(residuals[data.starts][data.followed].std()),
         drift=drift,
         drifts=drifts,
         exact=trusted and not censored,
+        balanced=nuisances.stacked and not drifts,
+        modelled=ours.sees_action,
         observed=returns[data.followed],
         data=_carrying(data, weights, log_censoring),
         weights=weights,
@@ -158,3 +168,32 @@ def typical_squares(data: Decisions, w: Floats, residuals: Floats) -> Floats:
     changes = (w - np.where(data.step == 0, 1, np.roll(w, 1))) ** 2
     changes *= usual[data.step]
     return data.per_episode(changes)
+
+# %% ../../nbs/11_interval.ipynb #14a6f6b3
+_HALF_LEARNED, _LEAST_GAIN = 40.0, 25.0  # in log likelihood
+
+
+def _spurious_effects(nuisances: Nuisances, outcome: OutcomeModel) -> Floats:
+    """For each decision, kappa times theta times e."""
+    data, flexible, known = outcome.data, outcome.prognoses()[:, 1], outcome.data.followed
+    e, beyond_line = nuisances.action_residuals
+    errors = [
+        np.square(outcome.return_to_go - model.logged(data))[known[data.episode]].mean() + 1e-12
+        for model in (outcome.linear, outcome.usual_care)
+    ]
+    squares = np.square(e).sum(axis=0) + 1e-9
+    on_outcome = known.sum() / 2 * np.log(errors[0] / errors[1])
+    on_action = len(data) / 2 * np.log(np.square(beyond_line).sum(axis=0) / squares + 1e-9).sum()
+    gain = np.sqrt(max(on_outcome, _LEAST_GAIN) * max(on_action, _LEAST_GAIN))
+    return np.asarray(min(1, _HALF_LEARNED / gain) * e @ (flexible @ beyond_line / squares))
+
+
+def unlearned_confounding(nuisances: Nuisances, outcome: OutcomeModel, w: Floats) -> Floats:
+    """Each episode's part in kappa times M. It is 0 unless we estimated the propensities."""
+    data = outcome.data
+    if not (nuisances.clinicians or nuisances.dosing) or outcome.regression is None:
+        return np.zeros(data.n_episodes)
+    key = "spurious", outcome.gamma, hash(data.reward.tobytes())
+    effects = nuisances.once(key, lambda: _spurious_effects(nuisances, outcome))
+    changes = w - np.where(data.step == 0, 1, np.roll(w, 1))
+    return data.per_episode(outcome.gamma**data.step * changes * effects)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ventbook.core.errors import InputError, check_choice, check_number
 
-# %% ../../nbs/source/learners/choice.ipynb #6dc113d5
+# %% ../../nbs/source/learners/choice.ipynb #236b0c55
 CLASSIFIERS = ("logistic", "xgboost", "forest", "mlp")
 METRICS = ("accuracy", "log_loss", "brier", "ece", "mce")
 DEFAULT_RULE = "log_loss"
@@ -48,5 +48,13 @@ class Learners:
         check_number("seed", self.seed, 0, 2**32 - 1, whole=True)
 
     @property
+    def stacked(self) -> bool:
+        """Whether the clinicians get the default: a sequence model, the stack and balancing."""
+        return isinstance(self.behavior_model, str) and (self.behavior_model, self.select) == (
+            "auto",
+            DEFAULT_RULE,
+        )
+
+    @property
     def outcome_name(self) -> str:
-        return "ridge" if isinstance(self.outcome_model, str) else type(self.outcome_model).__name__
+        return "stack" if isinstance(self.outcome_model, str) else type(self.outcome_model).__name__

@@ -3,11 +3,12 @@
 # %% auto #0
 __all__ = ['Classifier']
 
-# %% ../../nbs/source/learners/classifiers.ipynb #4b4a882b
+# %% ../../nbs/source/learners/classifiers.ipynb #5e955434
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
+from functools import partial
 from importlib import import_module
 from typing import Any, Self, TypeVar
 
@@ -20,8 +21,9 @@ from ventbook.data.features import Matrix
 from ventbook.data.splits import deal
 from ventbook.data.table import Floats, Ints
 from ventbook.learners.choice import CLASSIFIERS, check_learner
+from ventbook.learners.regressors import SHALLOW
 
-# %% ../../nbs/source/learners/classifiers.ipynb #21e33056
+# %% ../../nbs/source/learners/classifiers.ipynb #3a41ab88
 _Rows = tuple[Matrix, Ints]
 _First = TypeVar("_First")
 _Second = TypeVar("_Second")
@@ -32,11 +34,13 @@ def _loss(classifier: Any, rows: _Rows) -> float:
     return float(-np.log(p[np.arange(len(p)), rows[1]].clip(1e-6)).mean())
 
 
-def _logistic(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:
+def _logistic(
+    train: _Rows, valid: _Rows, seed: int, strengths: Sequence[float] = (0.3, 0.02, 10.0)
+) -> Iterator[Any]:
     from sklearn.linear_model import LogisticRegression
 
     model = LogisticRegression(max_iter=200, tol=1e-3, warm_start=True)
-    for strength in (0.3, 0.02, 10.0):
+    for strength in strengths:
         # scikit-learn 1.10 replaces C by its reciprocal, alpha.
         penalty = {"alpha": 1 / strength} if "alpha" in model.get_params() else {"C": strength}
         yield deepcopy(model.set_params(**penalty).fit(*train))
@@ -56,6 +60,13 @@ def _xgboost(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:
             random_state=seed,
         )
         yield model.fit(*train, eval_set=[valid], verbose=False)
+
+
+def _boosting(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:
+    from xgboost import XGBClassifier
+
+    model = XGBClassifier(**SHALLOW, min_child_weight=2, random_state=seed)
+    yield model.fit(*train, eval_set=[valid], verbose=False)
 
 
 def _forest(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:
@@ -90,7 +101,16 @@ def _mlp(train: _Rows, valid: _Rows, seed: int) -> Iterator[Any]:
         yield best
 
 
-_FAMILIES = {"logistic": _logistic, "xgboost": _xgboost, "forest": _forest, "mlp": _mlp}
+_FAMILIES: dict[str, Callable[..., Iterator[Any]]] = {
+    "logistic": _logistic,
+    "xgboost": _xgboost,
+    "forest": _forest,
+    "mlp": _mlp,
+    # The default stack's members
+    "weak ridge": partial(_logistic, strengths=[10.0]),
+    "strong ridge": partial(_logistic, strengths=[0.02]),
+    "boosting": _boosting,
+}
 
 
 def classifier_name(model: Any) -> str:
@@ -129,7 +149,7 @@ def best_fit(family: str, train: _Rows, valid: _Rows, seed: int, tune: bool) -> 
         candidates = _FAMILIES[family](train, valid, seed)
         return min(candidates, key=lambda one: _loss(one, valid)) if tune else next(candidates)
 
-# %% ../../nbs/source/learners/classifiers.ipynb #db658312
+# %% ../../nbs/source/learners/classifiers.ipynb #7803e660
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """One family, which sets a sixth of the patients aside to know when to stop."""
 
@@ -139,7 +159,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, x: Matrix, y: Ints, groups: Ints | None = None) -> Self:
         patient = np.arange(len(y)) if groups is None else np.unique(groups, return_inverse=True)[1]
         rng = np.random.default_rng(self.seed)
-        aside = deal(patient, [5, 1], rng) == 1 if patient.any() else patient > 0
+        stops = patient.any() and not self.family.endswith("ridge")
+        aside = deal(patient, [5, 1], rng) == 1 if stops else np.zeros(len(y), bool)
         self.classes_, self.model_ = np.unique(y[~aside]), None
         valid = aside & np.isin(y, self.classes_)
         train, check = (

@@ -50,7 +50,13 @@ def contrasts(n_actions: int) -> Floats:
     polynomials = np.polynomial.legendre.legvander(np.linspace(-1, 1, n_actions), n_actions - 1)
     return np.asarray(np.linalg.qr(polynomials)[0][:, 1:])
 
-# %% ../../nbs/source/learners/linear.ipynb #c90f5756
+# %% ../../nbs/source/learners/linear.ipynb #a0e4941e
+def leading_contrasts(*shape: int) -> Floats:
+    """The first four of one setting, or the trend of each of several, with a mean square of 1."""
+    ways = joint_contrasts(shape)[:, : 4 if len(shape) == 1 else len(shape)]
+    return np.asarray(ways * np.prod(shape) ** 0.5)
+
+
 def joint_contrasts(shape: tuple[int, ...]) -> Floats:
     """The contrasts of a grid of settings, or of a single one."""
     own = [np.c_[np.full(size, size**-0.5), contrasts(size)] for size in shape]

@@ -84,7 +84,7 @@ class Memory:
     gain: float  # in log likelihood per decision
     columns: list[str]  # what was remembered, in the order found
 
-# %% ../../nbs/source/learners/members.ipynb #6c4169ba
+# %% ../../nbs/source/learners/members.ipynb #4cb0953d
 _MOST_SEARCHED, _MOST_FITTED = 150_000, 300_000  # decisions; more add time, and little accuracy
 _RUNNERS_UP = 10
 _MOST_SEEN = 300  # columns; beyond this, only the linear members get every level of a category
@@ -145,7 +145,9 @@ class Members:
             classifier, columns = StepwiseClassifier(self.stepwise), np.arange(self.x.shape[1])
         else:
             classifier = Classifier(model, self.seed)
-            columns = self.columns if model == "logistic" else self.narrow
+            columns = (
+                self.narrow if model in ("boosting", "xgboost", "forest", "mlp") else self.columns
+            )
         return MemberLearner(name, classifier, columns, np.full(self.data.n_actions, self.floor))
 
     def memory(self) -> Memory:

@@ -3,9 +3,8 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/learners/splines.ipynb #9edab68e
+# %% ../../nbs/source/learners/splines.ipynb #9d3e6588
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import IntEnum
 from itertools import combinations
 from typing import Any
@@ -17,7 +16,7 @@ from ventbook.data.splits import sampled
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.linear import evidence_penalties, joint_contrasts, ridge
 
-# %% ../../nbs/source/learners/splines.ipynb #6f338b8a
+# %% ../../nbs/source/learners/splines.ipynb #299e8c1c
 class Term(IntEnum):
     """The kinds of column in the regression. Each has a penalty of its own."""
 
@@ -25,11 +24,19 @@ class Term(IntEnum):
     PRESENT = 1  # a feature in this row, or the previous action
     CLOCK = 2  # the log of the step, and whether it is the first
     SPLINE = 3  # a feature's distance from one of its quantiles
-    PRODUCT = 4  # of two features, or of one and the clock
+    PRODUCT = 4  # of a feature and one of the first steps
     HISTORY = 5
     LEVEL = 6  # of a category that has many
     STEP = 7  # a flag for each step
     PROPENSITY = 8
+    LEARNED = 9  # another learner's prediction
+    LEARNED_BY_STEP = 10
+    PAIR = 11  # the product of two measurements
+    WITHIN = 12  # the product of a flag and another feature
+
+
+# Without these, the regression is linear in the features and the summaries of their history.
+FLEXIBLE = [Term.SPLINE, Term.LEARNED, Term.LEARNED_BY_STEP, Term.PAIR, Term.WITHIN]
 
 
 # Q is a part that all actions share, with every kind of term, plus contrasts between actions times
@@ -39,45 +46,41 @@ EFFECT_MODIFIERS = [
     ("all", [Term.INTERCEPT]),
     ("leading", [Term.PRESENT, Term.CLOCK, Term.PROPENSITY]),
     ("next", [Term.PRESENT, Term.CLOCK]),
-    ("leading", [Term.SPLINE]),
-    ("trend", [Term.PRODUCT]),
-    ("trend", [Term.HISTORY, Term.STEP, Term.LEVEL]),
-    ("all but the trend", [Term.PRODUCT]),
+    ("leading", [Term.SPLINE, Term.LEARNED, Term.STEP, Term.PRODUCT]),
+    ("trend", [Term.HISTORY, Term.LEVEL]),
     ("remaining", [Term.PRESENT]),
-    ("all but the leading", [Term.SPLINE]),
 ]
 _MOST_BENT, _MOST_PAIRED, _MOST_STEPS, _MOST_EFFECTS = 40, 8, 24, 400
-_MOST_ROWS, _BLOCK, _STRIP = 150_000, 8192, 64
+_SPLINES, _PAIRS = 80, 60  # columns of each kind
+_PATIENTS_EACH = 10  # with so many for each main effect, those are not shrunk
+_MOST_ROWS, _BLOCK, _OWN_STEPS = 150_000, 8192, 4
 
 
-def _strips(rows: Matrix) -> tuple[Matrix, Matrix]:
-    """A stack of short strips, and the rows left over.
-
-    A long matrix times a thin one spends its time in being copied, which a short one is spared.
-    """
-    whole = len(rows) - len(rows) % _STRIP
-    return rows[:whole].reshape(-1, _STRIP, rows.shape[1]), rows[whole:]
-
-
-def times(rows: Matrix, coefficients: Matrix) -> Matrix:
-    """`rows @ coefficients`."""
-    thin = np.ascontiguousarray(coefficients)
-    strips, rest = _strips(rows)
-    return np.concatenate([(strips @ thin).reshape(-1, thin.shape[1]), rest @ thin])
+def early_steps(data: Decisions, rows: Ints) -> Matrix:
+    """A column of ones, and a flag for each of the first few steps but the last."""
+    flags = data.step[rows, None] == np.arange(min(data.lengths.max() - 1, _OWN_STEPS))
+    return np.c_[np.ones(len(rows)), flags].astype(np.float32)
 
 
 class _Basis:
     """The columns that the regression may use, and the kind of each."""
 
-    def __init__(self, data: Decisions, encoder: Encoder, x: Matrix, rows: Ints) -> None:
+    def __init__(
+        self, data: Decisions, encoder: Encoder, x: Matrix, rows: Ints, values: Matrix
+    ) -> None:
+        self.values = values
         self.shape = tuple(view.n_actions for view in data.by_setting())
         self.data, self.x, self.contrasts = data, x, joint_contrasts(self.shape)
         kinds = [Term.PRESENT] * (len(encoder.numeric) + len(encoder.gaps))
         for levels in encoder.levels.values():
             kinds += [Term.PRESENT if len(levels) <= 8 else Term.LEVEL] * len(levels)
+        kinds += [Term.PRESENT] * len(encoder.scores)
         plain = [j for j, kind in enumerate(kinds) if kind == Term.PRESENT]
         kinds += [Term.PRESENT if data.n_actions <= 8 else Term.HISTORY] * encoder.n_previous
-        kinds += [Term.HISTORY] * (x.shape[1] - len(kinds))
+        kinds += [
+            Term.LEARNED if j in encoder.learned else Term.HISTORY
+            for j in range(len(kinds), x.shape[1])
+        ]
 
         # The columns that bear most on the action get the splines and the products.
         sample = x[rows[:: 1 + len(rows) // 20_000]][:, plain]
@@ -85,14 +88,17 @@ class _Basis:
         ties = (((sample - sample.mean(axis=0)).T @ taken) ** 2).sum(axis=1)
         order = np.argsort(-ties / (sample.var(axis=0) + 1e-9), kind="stable")[:_MOST_BENT]
         graded = [j for j in order if len(np.unique(sample[:, j])) > 2]
-        shares = np.linspace(0, 1, 2 + int(np.clip(30 // max(len(graded), 1), 2, 7)))[1:-1]
+        shares = np.linspace(0, 1, 2 + int(np.clip(_SPLINES // max(len(graded), 1), 2, 7)))[1:-1]
         splines = [
             (plain[j], k) for j in graded for k in np.unique(np.quantile(sample[:, j], shares))
         ]
         self.bent = np.array([j for j, _ in splines], int)
         self.knots = np.array([knot for _, knot in splines], np.float32)
         self.lead = np.array(plain, int)[order]
-        self.pairs = np.array(list(combinations(self.lead[:_MOST_PAIRED], 2)), int).reshape(-1, 2)
+        pairs = sorted(combinations(range(len(order)), 2), key=lambda pair: pair[1])
+        lined = [[order[a] in graded and order[b] in graded, *self.lead[[a, b]]] for a, b in pairs]
+        both, *factors = np.array(lined, int).reshape(-1, 3).T
+        self.pairs = [np.array(factors)[:, both == k][:, :_PAIRS] for k in (1, 0)]
         self.steps = np.arange(1, min(data.lengths.max(), _MOST_STEPS))
         self.kinds = np.r_[
             Term.INTERCEPT, kinds, *(np.full(p.shape[1], k) for k, p in self._made(rows[:1]))
@@ -104,12 +110,17 @@ class _Basis:
         x, step = self.x[rows], self.data.step[rows, None]
         made = [
             (Term.SPLINE, np.abs(x[:, self.bent] - self.knots)),
-            (Term.PRODUCT, (x[:, self.pairs[:, 0]] * x[:, self.pairs[:, 1]]).clip(-8, 8)),
+            (Term.LEARNED, self.values[rows]),
+            (Term.PAIR, x[:, self.pairs[0]].prod(axis=1).clip(-8, 8)),
+            (Term.WITHIN, x[:, self.pairs[1]].prod(axis=1).clip(-8, 8)),
         ]
         if len(self.steps):
             clock = np.c_[np.log1p(step), step == 0].astype(np.float32)
             made += [(Term.CLOCK, clock), (Term.STEP, (step == self.steps).astype(np.float32))]
             made += [(Term.PRODUCT, x[:, self.lead] * (clock[:, :1] - 1))]
+            for flag in early_steps(self.data, rows).T[1:, :, None]:
+                made += [(Term.PRODUCT, x[:, self.lead[:_MOST_PAIRED]] * flag)]
+                made += [(Term.LEARNED_BY_STEP, self.values[rows] * flag)]
         if self.data.behavior is not None:
             # What the clinicians were likely to do sums up whatever they noticed.
             likely = self.data.behavior[rows] @ self.contrasts[:, :4] * self.data.n_actions**0.5
@@ -135,8 +146,6 @@ class _Basis:
             "leading": every[:lead],
             "next": every[lead : lead + 5],
             "remaining": every[lead + 5 :],
-            "all but the trend": every[1:],
-            "all but the leading": every[lead:],
         }
         terms = [
             (contrast, column)
@@ -148,117 +157,117 @@ class _Basis:
         contrast, column = np.array(terms, int).reshape(-1, 2).T
         return contrast, column
 
-# %% ../../nbs/source/learners/splines.ipynb #3c0e6db9
+# %% ../../nbs/source/learners/splines.ipynb #57d4084e
 class SplineRidge:
     """Ridge regressions on history and action: one *model* without each fold of each split.
 
+    `learned` is decisions by actions by learners: their held-out estimates of the clinicians' Q.
     It is trained on `sample`, which is the whole table unless that is very large. Targets and
     predictions have a row for each of the sample's decisions and a column for each model.
     """
 
     def __init__(
-        self, data: Decisions, encoder: Encoder, x: Matrix, splits: Ints, quick: bool = False
+        self,
+        data: Decisions,
+        encoder: Encoder,
+        x: Matrix,
+        splits: Ints,
+        learned: Matrix,
+        quick: bool = False,
     ) -> None:
         kept = sampled(data, len(data), _MOST_ROWS // (6 if quick else 1))
         self.data, self.splits, self.count = data, splits, int(splits.max()) + 1
         self.sample, self.rows = data.subset(kept), np.flatnonzero(kept[data.episode])
-        self.basis = _Basis(data, encoder, x, self.rows)
+        self.basis = _Basis(data, encoder, x, self.rows, values := learned.mean(axis=1))
+        self.learned = np.broadcast_to(
+            learned - values[:, None], (len(data), data.n_actions, values.shape[1])
+        )
         self.contrast, self.column = self.basis.effects(min(_MOST_EFFECTS, len(self.rows) // 10))
-        self.width = len(self.basis.kinds)
+        blocks = np.split(self.rows, range(_BLOCK, len(self.rows), _BLOCK))
+        self.shared = np.vstack([self.basis(rows) for rows in blocks])
+        self.effects = self._effects(self.sample.actions.basis())
 
-        self.design = np.empty((len(self.rows), self.width + len(self.column)), np.float32)
-        for start in range(0, len(self.rows), _BLOCK):
-            self.design[start : start + _BLOCK, : self.width] = self.basis(
-                self.rows[start : start + _BLOCK]
-            )
-        # For each way in which actions differ, the columns that its effect may depend on.
-        self.modifiers, taken = {}, self._mixes(self.sample.actions.basis())
-        for contrast in np.unique(self.contrast):
-            terms = np.flatnonzero(self.contrast == contrast)
-            columns = self.modifiers[contrast] = self.design.take(self.column[terms], axis=1)
-            np.multiply(
-                columns,
-                taken[:, contrast, None],
-                out=self.design[:, self.width + terms[0] :][:, : len(terms)],
-            )
         fold = splits[:, data.episode[self.rows]]
-        self.trains = np.array([f != k for f in fold for k in range(self.count)], np.float32).T
-        self.total = np.zeros((self.design.shape[1],) * 2)
-        # Nothing is known of what follows the last decision of a patient who was lost.
-        self.known = ~data.lost[self.rows]
-        self.parts = [self._gram(np.flatnonzero(held & self.known)) for held in self.trains.T == 0]
-        self.trains *= self.known[:, None]
+        self.known = ~data.lost[self.rows]  # nothing is known of what follows a patient's loss
+        held = [f == k for f in fold for k in range(self.count)]
+        self.trains = np.array([~rows & self.known for rows in held], np.float32).T
+        self.parts = [self._gram(np.flatnonzero(rows & self.known)) for rows in held]
         self.total = np.sum(self.parts[: self.count], axis=0, dtype=float)
 
+    def _effects(self, on_q: Floats) -> Matrix:
+        """The sample's columns through which the action acts, under these weights on Q."""
+        mixes = (on_q @ self.basis.contrasts * self.data.n_actions**0.5).astype(np.float32)
+        learned = np.einsum("ra,ral->rl", on_q.astype(np.float32), self.learned[self.rows])
+        by_step = early_steps(self.data, self.rows)[:, :, None] * learned[:, None]
+        linear = self.shared.take(self.column, axis=1)
+        linear *= mixes.take(self.contrast, axis=1)
+        return np.hstack([linear, by_step.reshape(len(linear), -1)])
+
     def _gram(self, rows: Ints) -> Matrix:
-        blocks = (self.design[rows[k : k + _BLOCK]] for k in range(0, len(rows), _BLOCK))
-        return np.asarray(sum((b.T @ b for b in blocks), np.zeros_like(self.total)), np.float32)
+        parts = np.split(rows, range(_BLOCK, len(rows), _BLOCK))
+        return np.asarray(
+            sum(b.T @ b for b in (np.c_[self.shared[p], self.effects[p]] for p in parts))
+        )
 
-    def _mixes(self, on_q: Floats) -> Matrix:
-        return np.asarray(on_q @ self.basis.contrasts * self.data.n_actions**0.5, np.float32)
+    def moments(self, targets: Floats) -> Floats:
+        own = targets.astype(np.float32).T
+        return np.hstack([own @ self.shared, own @ self.effects], dtype=float)
 
-    def departure(self, on_q: Floats) -> Callable[[Matrix], Matrix]:
-        """From coefficients, to how a policy's state value differs from Q at the logged action."""
-        apart = self._mixes(on_q[self.rows] - self.sample.actions.basis())
+    def reader(self, on_q: Floats | None) -> Callable[[Matrix], tuple[Matrix, Matrix]]:
+        """From coefficients, to Q at the logged actions and to a policy's state values."""
+        wanted = self.effects if on_q is None else self._effects(on_q[self.rows])
 
-        def by(coefficients: Matrix) -> Matrix:
-            effects, total = coefficients[self.width :], np.zeros_like(self.trains)
-            for contrast, columns in self.modifiers.items():
-                total += apart[:, contrast, None] * times(
-                    columns, effects[self.contrast == contrast]
-                )
-            return total
+        def read(coefficients: Matrix) -> tuple[Matrix, Matrix]:
+            shared, effects = np.split(coefficients, [self.shared.shape[1]])
+            common = self.shared @ shared
+            return common + self.effects @ effects, common + wanted @ effects
 
-        return by
+        return read
 
-    def solver(self, target: Floats | None = None) -> "Solver":
-        """Ready every model, with penalties that suit one target; or with mild ones, without."""
+    def solver(
+        self, target: Floats | None = None, linear: bool = False
+    ) -> Callable[[Floats], Matrix]:
+        """From each model's target to its coefficients, with penalties that suit one `target`."""
         kinds, penalty = self.basis.kinds, np.full(len(self.total), 100.0)
         if target is not None:
-            group = np.r_[kinds, 9 * (1 + self.contrast.clip(max=2)) + kinds[self.column]]
-            moment = (self.known * target / (target[self.known].std() or 1)).astype(
-                np.float32
-            ) @ self.design
+            group = np.r_[kinds, len(Term) * (1 + self.contrast.clip(max=2)) + kinds[self.column]]
+            group = np.r_[
+                group, -1 - (np.arange(len(penalty) - len(group)) < self.learned.shape[2])
+            ]
+            moment = self.moments(self.known * target / (target[self.known].std() or 1))
             group = np.unique(group, return_inverse=True)[1]
-            penalty = evidence_penalties(self.total, moment.astype(float), group, rounds=6)
+            penalty = evidence_penalties(self.total, moment, group, rounds=6)
+
             # Whatever is shrunk out of the shared part is left to confound, so shrink it less.
-            penalty[: self.width] /= 4
-            penalty[: self.width][kinds == Term.LEVEL] /= 4
-        penalty[0] = 1e-3
-        return Solver(self, [ridge(self.total - part, penalty) for part in self.parts])
+            penalty[: len(kinds)] /= np.where(kinds == Term.LEVEL, 16, 4)
+            main = np.flatnonzero(kinds == Term.PRESENT)
+            excess = max(_PATIENTS_EACH * len(main) / self.sample.n_patients - 1, 0.01)
+            penalty[main] = np.minimum(penalty[main], excess * np.diag(self.total)[main] + 1)
+        penalty[0], penalty[np.flatnonzero(np.isin(kinds, FLEXIBLE) & linear)] = 1e-3, 1e12
+        solves = [ridge(self.total - part, penalty) for part in self.parts]
+
+        def solve(targets: Floats) -> Matrix:
+            moments = self.moments(targets * self.trains)
+            return np.array([f(m) for f, m in zip(solves, moments, strict=True)], np.float32).T
+
+        return solve
 
     def predict(self, coefficients: Matrix) -> Floats:
         """Q for every decision and action, from the models that never saw its patient."""
-        shared, effects = np.split(coefficients, [self.width])
+        shared, effects, by_step = np.split(
+            coefficients, np.cumsum([self.shared.shape[1], len(self.column)])
+        )
         weights = np.repeat(shared[:, :, None], self.data.n_actions, axis=2)
         contrasts = self.basis.contrasts.T[self.contrast] * self.data.n_actions**0.5
         np.add.at(weights, self.column, effects[:, :, None] * contrasts[:, None, :])
+
         q = np.zeros((len(self.data), self.data.n_actions))
-        for start in range(0, len(q), _BLOCK):
-            rows = np.arange(start, min(start + _BLOCK, len(q)))
-            basis = (
-                self.design[rows, : self.width] if len(q) == len(self.rows) else self.basis(rows)
-            )
+        for rows in np.split(np.arange(len(q)), range(_BLOCK, len(q), _BLOCK)):
+            basis = self.shared[rows] if len(q) == len(self.rows) else self.basis(rows)
+            flags = early_steps(self.data, rows)
             for model, (r, k) in enumerate(np.ndindex(len(self.splits), self.count)):
                 held = self.splits[r, self.data.episode[rows]] == k
-                q[rows[held]] += basis[held] @ weights[:, model] / len(self.splits)
-        return q
-
-
-@dataclass(frozen=True)
-class Solver:
-    """Takes each model's target to its coefficients."""
-
-    regression: SplineRidge
-    solves: list[Callable[[Floats], Floats]]
-
-    def __call__(self, targets: Floats) -> Matrix:
-        own, design = targets.astype(np.float32) * self.regression.trains, self.regression.design
-        moments, step = (
-            np.zeros((targets.shape[1], design.shape[1])),
-            max(_STRIP, 1280 // targets.shape[1]),
-        )
-        for start in range(0, len(design), step):
-            moments += own[start : start + step].T @ design[start : start + step]
-        found = [solve(moment) for solve, moment in zip(self.solves, moments, strict=True)]
-        return np.array(found, np.float32).T
+                slopes = flags[held] @ by_step[:, model].reshape(flags.shape[1], -1)
+                q[rows[held]] += basis[held] @ weights[:, model]
+                q[rows[held]] += np.einsum("ral,rl->ra", self.learned[rows[held]], slopes)
+        return q / len(self.splits)

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['ask']
 
-# %% ../../nbs/source/policies/asking.ipynb #5c60eda9
+# %% ../../nbs/source/policies/asking.ipynb #1735dcc2
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -11,14 +11,14 @@ from typing import Any
 
 import pandas as pd
 
-from ventbook.core.errors import InputError
+from ventbook.core.errors import InputError, listed
 from ventbook.core.issues import Issue, warning
 from ventbook.data.leaks import leakage
 from ventbook.data.splits import subsample
 from ventbook.data.steps import GIVEN_STEP
 from ventbook.data.table import Decisions
 
-# %% ../../nbs/source/policies/asking.ipynb #e9cf9652
+# %% ../../nbs/source/policies/asking.ipynb #da04b0f0
 def ask(
     function: Callable[[pd.DataFrame, Any], Any],
     data: Decisions,
@@ -33,7 +33,7 @@ def ask(
     rows = data.source.iloc[data.rows]
     rows = rows.assign(step=data.step if recount else rows.get(GIVEN_STEP, rows["step"]))
     meta = [name for name in rows if name.startswith("meta_")]
-    later = ["action", "reward", "behavior_prob", "policy_prob", *data.roles]
+    later = ["action", "reward", "behavior_prob", "policy_prob", *data.roles, *data.dropped]
 
     def call(shown: list[str]) -> tuple[Any, pd.DataFrame]:
         states = rows.drop(columns=[n for n in later + meta if n not in shown], errors="ignore")
@@ -41,7 +41,16 @@ def ask(
 
     try:
         return *call([]), []
-    except Exception:
+    except Exception as error:
+        if hidden := [name for name in data.dropped if name in rows and name not in data.roles]:
+            with suppress(Exception):
+                call(meta)
+                hidden = []
+        if hidden:
+            raise InputError(
+                f"The policy failed ({type(error).__name__}: {error}). It cannot read {listed(hidden)}, "
+                "which you dropped. If it needs that, and it was known before the action, keep it."
+            ) from error
         if not meta:
             raise
     found, needed = call(meta), meta  # an error now is the function's own

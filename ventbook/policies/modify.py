@@ -100,7 +100,7 @@ def _in_words(amounts: Mapping[tuple[str, str], object], conditions: Sequence[st
     when = f", when {' and '.join(conditions)}" * bool(conditions)
     return (", then ".join(parts) or "a function") + when
 
-# %% ../../nbs/source/policies/modify.ipynb #e5634d63
+# %% ../../nbs/source/policies/modify.ipynb #c6fae612
 def listed_actions(data: Decisions) -> Ints:
     """The actions that exist: those taken, and those that the table gives a chance."""
     known = np.bincount(data.action, minlength=data.n_actions) >= (not data.joint)
@@ -228,10 +228,10 @@ class _RuleReader:
                 raise InputError(
                     f"Cannot use --when {str(each)!r}: {each.column} comes after the action."
                 )
-            if each.column not in source:
+            if each.column not in source or each.column in self.data.dropped:
                 raise InputError(
                     f"Cannot use --when {str(each)!r}: {self.data.origin.source} has no "
-                    f"column {each.column!r} for a comparison. It has {listed(source, 40)}."
+                    f"column {each.column!r} for a comparison. It has {listed((n for n in source if n not in self.data.dropped), 40)}."
                 )
 
     def _spelled(self, action: Any) -> dict[str, Any]:

@@ -72,7 +72,7 @@ def plot_weight_shares(audit: Audit, ax: "Axes | None" = None) -> "Axes":
     ax.legend()
     return ax
 
-# %% ../../nbs/source/report/audit.ipynb #4cc23e83
+# %% ../../nbs/source/report/audit.ipynb #375781db
 _ESTIMATORS = {
     "is": "Importance sampling (IS)",
     "wis": "Weighted importance sampling (WIS)",
@@ -95,7 +95,7 @@ def _estimators(audit: Audit) -> Section:
     ruler, effect = Ruler.of(audit), audit.outcome if audit.settings.get("direct") else None
 
     def value(number: float) -> str:
-        text = f"{ruler.factor * number + 0.0:,.{'1f' if effect and effect.binary else '4g'}}{'%' * bool(effect and effect.binary)}"
+        text = f"{ruler.factor * (number - (effect._zero if effect else 0)) + 0.0:,.{'1f' if effect and effect.binary else '4g'}}{'%' * bool(effect and effect.binary)}"
         return MASK if isinstance(audit.outcome, RareEffect) else text
 
     rows: dict[str, object] = {

@@ -21,7 +21,7 @@ from ventbook.report.wording import Words, with_interval, words_for
 from ventbook.verdict.finding import Finding
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/comparison.ipynb #d25a1b6f
+# %% ../../nbs/source/report/comparison.ipynb #e3b0956d
 @dataclass(frozen=True, kw_only=True)
 class Entry(Answer):
     """One policy's answer against the clinicians."""
@@ -152,9 +152,9 @@ class Comparison:
     def size(self, advantage: Interval, unit: str = "") -> str:
         """An advantage as it is printed: for a named outcome, as the difference in that."""
         effect = self.policies[0].outcome
-        if effect and effect.better != "higher":
-            advantage = _negated(advantage)
-        return with_interval(advantage, "+", unit, self.unit[0])
+        size = effect._size if effect else 1
+        estimate, *ends = (x / size for x in vars(advantage).values())
+        return with_interval(Interval(estimate, min(ends), max(ends)), "+", unit, self.unit[0])
 
     def in_words(self, interval: Interval, verdict: str) -> str:
         return verdict + f", {self.size(interval)}" * (verdict != "unreliable")

@@ -17,7 +17,7 @@ from ventbook.report.wording import about, with_interval
 from ventbook.verdict.interval import Interval
 from ventbook.verdict.planning import plans
 
-# %% ../../nbs/source/report/findings.ipynb #4fe4fc85
+# %% ../../nbs/source/report/findings.ipynb #26c8fb6d
 class RareEffect(WordedEffect):
     """An outcome that so few had, or escaped, that its level would give their number."""
 
@@ -185,7 +185,7 @@ def reach_section(audit: Audit) -> list[Section]:
     ]
     if gain := audit.settings.get("gain"):
         asked = (
-            effect.amount(abs(gain))
+            effect.amount(abs(gain / effect._size))
             if audit.settings.get("direct")
             else f"{abs(gain):.3g} in return"
         )

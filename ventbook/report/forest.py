@@ -20,7 +20,7 @@ from ventbook.verdict.interval import Interval
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/forest.ipynb #2b414d91
+# %% ../../nbs/source/report/forest.ipynb #68962217
 @dataclass(frozen=True)
 class Ruler:
     """How to show an advantage: as it is, or as the difference in a named outcome."""
@@ -33,7 +33,7 @@ class Ruler:
         if effect is None:
             return cls()
         name = f"Change in the {effect.measure}" + " (percentage points)" * effect.binary
-        return cls(effect.scale * (1 if effect.better == "higher" else -1), name)
+        return cls(effect.scale / effect._size, name)
 
     @classmethod
     def of(cls, audit: Audit) -> "Ruler":

@@ -16,7 +16,7 @@ from ventbook.report.wording import Words
 
 _Sentence = str | Callable[[Any], str]
 
-# %% ../../nbs/source/report/issues.ipynb #7d927d2d
+# %% ../../nbs/source/report/issues.ipynb #6ceb4c69
 def _poor_model(n: Any) -> str:
     sign = "knows something of their actions that the model does not"
     if n.policy_share >= 0.5:
@@ -44,13 +44,21 @@ _PROBLEMS: dict[str, tuple[_Sentence, _Sentence]] = {
         ),
         "Use a larger cohort. A gain of a few points of survival takes thousands of patients.",
     ),
+    "few_clusters": (
+        "There are only {clusters} clusters, and at least {needed} are needed.",
+        "Add clusters. More patients in each do not help.",
+    ),
+    "heavy_weights": (
+        "The weights have a heavy tail (Pareto index {index:.2f}, where {limit:.2f} is the limit), so a few episodes decide the estimate and its interval cannot be trusted.",
+        lambda n: _closer(n.kind, n.w),
+    ),
     "trained_on": (
         "The policy was trained on about {count:,} of these {episodes:,} episodes, so it is marking its own work.",
         "Audit it on other patients, or read the held-out audit saved with it.",
     ),
     "leakage": (
         "The feature {feature!r} gives away the {of}. Unless it was known before the decision, leave it out with --drop {feature}.",
-        "Leave that feature out. If it truly was known in time, say so by naming it in --features.",
+        "If it was known in time, say so by naming it in --features. Leaving out a true confounder would bias the answer.",
     ),
     "not_randomized": (
         "The arms differ beyond chance in {columns:8 names}. Either that was recorded after the assignment, or the actions were not assigned by chance alone.",
@@ -132,7 +140,7 @@ def restriction(kind: str, w: Words) -> str:
         return 'Use a smaller shift, or leave alone the doses near that end, as with --when "action >= VALUE".'
     return f"Restrict the policy to actions that {w.use} in such patients."
 
-# %% ../../nbs/source/report/issues.ipynb #9b5243fd
+# %% ../../nbs/source/report/issues.ipynb #4a68ce8e
 def where(violation: Issue) -> str:
     """The patients, or the doses, of a violation of positivity."""
     n = SimpleNamespace(**violation.numbers)
@@ -180,9 +188,12 @@ _OF_THE_TABLE: dict[str, _Sentence] = {
         f"Only some values of {n.column!r} have a label ({listed((f'{code:g} = {label}' for code, label in n.labels.items()), 4)}), so all count as numbers. If one stands for a missing value, declare it so or empty it."
     ),
     "patient_id": "The column {column!r} was taken as the patient's id, so episodes that share it count as one patient. If it is something else, rename it or use --drop {column}.",
+    "cluster_found": "Everyone with the same {column} got the same arm, so the trial is taken to have randomized those {clusters:,} clusters, and the interval counts them.",
+    "ended_at_event": "{column!r} switches on and stays on, so each episode ends at the row where it does, and {rows:,} later rows were left out.",
+    "imputed": "The cohort's gaps were filled from all of its patients, so the folds are not independent. Make it again without --impute.",
     "ids": "Left out of the features as ids: {columns:40 names}.",
     "repeated_id": "Each row is taken as an episode of its own, although {column!r} repeats. If those rows are the steps of one stay, add --col episode={column} --col step={step}.",
-    "uneven_steps": "The steps are unevenly spaced: {share:.1%} of the gaps are not the usual {usual:.4g}{unit}, and they run from {least:.4g} to {most:.4g}. Each row counts as one step, however long. Check that no rows are missing; and if the time since the last decision bears on the action, add it as a feature.",
+    "uneven_steps": "The steps are unevenly spaced: {share:.1%} of the gaps are not the usual {usual:.4g}{unit}, and they run from {least:.4g} to {most:.4g}. Each row counts as one step, and the models read the time since the last. Check that no rows are missing.",
     "late_starts": "Not all episodes start at step 0 or 1. Each is taken to begin with its first row, so whatever came before is unknown to the models.",
     "rounded_probabilities": "The behavior probabilities have two decimals, and {share:.0%} of the logged actions' are under 0.05, where rounding can change a weight by a tenth to a half. Save more decimals if you can.",
     "propensities_completed": "The table gives only the logged action's probability, and nudges and rules need every action's, so for those they were estimated. To avoid that, add behavior_0, behavior_1, ...",
@@ -198,12 +209,13 @@ _OF_THE_TABLE: dict[str, _Sentence] = {
     "repeated_reward": "{column!r} is the same on every row of an episode, and rewards are added up, so a long stay counts several times. If it is the episode's outcome, use --outcome {column} with --better higher or lower.",
     "harmful_reward": "{column!r} is taken as a reward, so more of it counts as better. If it is a harm, the verdict is upside down: use --outcome {column} with --better higher or lower.",
     "unused_leak": "The feature {feature!r} gives away the {of}, so the outcome model does without it.",
-    "unused_future": "The feature {feature!r} holds something of the next row, so the outcome model does without it.",
+    "unused_future": "The feature {feature!r} seems to be known only later, so the outcome model does without it.",
     "time_features": "Features left out as dates or durations: {columns:40 names}.",
     "constant_features": "Features left out because they never vary: {columns:40 names}.",
     "coded_numbers": "Numbers used as categories too, since they may be codes: {columns:40 names}.",
     "text_features": "Text features, used as categories: {columns:40 names}.",
     "missing_values": "Features with missing or infinite values, which are flagged and set to the mean: {columns:40 names}.",
+    "wild_values": "Features with cells so far from the rest that they are read as gaps: {columns:40 names}.",
     "pooled_levels": "Categories whose rarest levels are pooled: {columns:40 names}.",
 }
 _OF_THE_POLICY: dict[str, _Sentence] = {

@@ -11,7 +11,7 @@ from ventbook.report.result import Audit
 from ventbook.report.terms import titled
 from ventbook.report.wording import with_interval
 
-# %% ../../nbs/source/report/paper.ipynb #e9ba8a57
+# %% ../../nbs/source/report/paper.ipynb #936c06ca
 _THEIRS = "For the authors to state."
 
 
@@ -19,7 +19,7 @@ def _estimator(audit: Audit) -> str:
     if audit.settings.get("estimator") != "doubly robust":
         return "an importance-weighted performance-difference sum"
     past = " and each episode's history" * (audit.decisions > audit.episodes)
-    own = "" if (name := audit.settings["outcome_model"]) == "ridge" else f" ({name})"
+    own = "" if (name := audit.settings["outcome_model"]) == "stack" else f" ({name})"
     return f"a cross-fitted doubly robust sum, with an outcome model{own} of the features{past}"
 
 
@@ -81,7 +81,7 @@ def methods(audit: Audit) -> str:
         f"{_learning(audit)}We evaluated the policy on {audit.episodes:,} episodes of {audit.patients:,} patients "
         f"({audit.decisions:,} decisions) with ventbook {ventbook.__version__}. Behavior probabilities were {audit.behavior_source}. "
         f"The advantage over {audit._words.clinicians} {target} was estimated by {_estimator(audit)}. "
-        f"Its {audit._level} interval{corrected} treats patients as the independent units and allows for "
+        f"Its {audit._level} interval{corrected} treats {'clusters' if settings.get('clusters') else 'patients'} as the independent units and allows for "
         f"importance weight missing from the sample. {_result(audit)} {more}"
         + (
             "The actions were assigned at random."

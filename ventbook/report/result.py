@@ -21,7 +21,7 @@ from ..verdict.checks import MIN_PATIENTS
 from ..verdict.interval import Interval
 from ..verdict.summaries import Summaries
 
-# %% ../../nbs/source/report/result.ipynb #69bb35cd
+# %% ../../nbs/source/report/result.ipynb #cd603c19
 @dataclass(frozen=True)
 class Gap:
     """A violation of positivity: patients for whom the policy wants an action that the records lack."""
@@ -166,7 +166,11 @@ class Audit(Summaries, Answer):
     def gain(self, advantage: Interval) -> str:
         """An advantage, with its unit."""
         if self.settings["direct"] and self.outcome:
-            return with_interval(advantage, unit=f" {self.outcome.unit}", scale=self.outcome.scale)
+            return with_interval(
+                advantage,
+                unit=f" {self.outcome.unit}",
+                scale=self.outcome.scale / abs(self.outcome._size),
+            )
         return with_interval(advantage, unit=" in return")
 
     @property

@@ -22,7 +22,7 @@ from ventbook.report.mask import MASK, few
 from ventbook.report.page import Block, Section, Table
 from ventbook.shaping.site import MATTERS, Distance, Shift, SiteReport
 
-# %% ../../nbs/source/report/site.ipynb #75f42011
+# %% ../../nbs/source/report/site.ipynb #addade98
 def row_warning(issue: Issue, table: pd.DataFrame) -> str:
     """What `predict_proba` says of rows that are unlike any in training."""
     n = issue.numbers
@@ -76,7 +76,7 @@ def _difference(issue: Issue) -> str:
             return f"{'Known' if issue.code == 'known_share' else 'Measured'} far {way} often here"
         case "gaps_open_here":
             return "Gaps were filled in training and are open here, so the policy takes each to be the mean."
-    return "Gaps were open in training and are filled here. To match, make the cohort with --no-impute."
+    return "Gaps were open in training and are filled here. To match, make the cohort without --impute."
 
 
 def _differences(issues: Sequence[Issue]) -> list[str]:

@@ -12,7 +12,7 @@ from ventbook.core.errors import listed
 from ventbook.core.issues import Issue
 from ventbook.data.roles import TRANSFERRED
 
-# %% ../../nbs/source/report/source.ipynb #87943636
+# %% ../../nbs/source/report/source.ipynb #58ce4a5d
 _CENSOR = f"--censored {TRANSFERRED}"
 _DROPPED = "{file}: {count:,} of the {total:,} rows we need have {lack}: {column} "
 _LACKS = {
@@ -61,8 +61,8 @@ _SENTENCES = {
     "admission. Those hours count twice.",
     "expired_then_alive": "{count:,} stay(s) are Expired at unit discharge, but Alive at hospital "
     "discharge. The outcome is the hospital's status, so they count as survivors.",
-    "transfers": "{count:,} stay(s) ended in a transfer to another hospital, and count as "
-    f"survivors. To treat their outcome as unknown, audit with {_CENSOR}.",
+    "transfers": "{count:,} stay(s) ended in a transfer to another hospital, so their "
+    "outcome is unknown. An audit treats them as censored.",
     "hospital_deaths_only": "Of {deaths:,} recorded deaths, {later:,} came after discharge. This "
     "site may record deaths in hospital only; if so, the reward is not {days}-day survival. Ask "
     "the site, and then set the rule outcome=hospital.",

@@ -76,7 +76,7 @@ def described(proposal: Proposal) -> str:
         return f"{description}, {SiteCheck(proposal.site).handicap}"
     return f"a rule ({description})" if proposal.policy.kind in ("rule", "shift") else description
 
-# %% ../../nbs/source/report/telling.ipynb #06b6924c
+# %% ../../nbs/source/report/telling.ipynb #bab2f48e
 _UNDEFINED = {
     "overflow": "It is too large for a number.",
     "zero_weights": "Every weight is zero.",
@@ -108,7 +108,11 @@ def _more_patients(audit: Audit) -> str:
             f"This cohort could detect a change of about {effect.amount(effect.detectable)}, four times in five. "
             f"Finding one of {effect.amount(smaller['gain'])} with a policy like this would take about {about(smaller['more'])} more patients."
         )
-    size = effect.amount(gain) if audit.settings["direct"] else f"{gain:.3g} in return"
+    size = (
+        effect.amount(gain / abs(effect._size))
+        if audit.settings["direct"]
+        else f"{gain:.3g} in return"
+    )
     if more := audit.patients_needed[0]["more"]:
         return f"Finding a gain of {size} with a policy like this would take about {about(more)} more patients."
     return f"Report the interval. This cohort was large enough to find a gain of {size}."
@@ -145,6 +149,7 @@ def _settings(found: Analysis) -> dict[str, Any]:
         "splits": len(made.splits),
         "direct": question.direct(data),
         "randomized": data.randomized,
+        "clusters": None if data.cluster is None else int(data.cluster.max()) + 1,
         "arms_shares": data.arms_shares,
         "outcome": data.outcome.label,
     }

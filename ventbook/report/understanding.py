@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/understanding.ipynb #a76ab135
+# %% ../../nbs/source/report/understanding.ipynb #2aad1186
 from dataclasses import dataclass
 from textwrap import fill
 
@@ -12,6 +12,7 @@ import numpy as np
 from ventbook.core.errors import listed
 from ventbook.data.actions import Doses
 from ventbook.data.columns import finite, is_text, is_time
+from ventbook.data.context import CALENDAR
 from ventbook.data.features import Encoder
 from ventbook.data.outcomes import HOSPITAL_DEATH, Survival
 from ventbook.data.schema import RESERVED
@@ -69,7 +70,7 @@ class Understanding:
         )
         return "\n".join(["How the table was understood", *lines])
 
-# %% ../../nbs/source/report/understanding.ipynb #03c38792
+# %% ../../nbs/source/report/understanding.ipynb #286daff1
 def _outcome(data: Decisions, gamma: float) -> str:
     lost = f"; unknown in {(~data.followed).sum():,} episodes, which are censored" * (
         not data.followed.all()
@@ -132,6 +133,8 @@ def understand(
     for name in sorted(set(given.source) - {*encoder.features, *given.roles}):
         if name in given.ids:
             left_out[name] = "an id"
+        elif f"{name} as {CALENDAR}" in vetted.features:
+            continue
         elif name in vetted.features:
             left_out[name] = "a date or time" if is_time(given.source[name]) else "never varies"
         elif name in given.features:
@@ -160,8 +163,8 @@ def understand(
         _actions(given),
         behavior,
         policy,
-        used := [name for name in encoder.features if " " not in name],
+        [name for name in encoder.features if not name.startswith("previous ")],
         encoder.gaps,
         left_out,
-        _baseline(given, used),
+        _baseline(given, [name for name in encoder.features if " " not in name]),
     )

@@ -17,23 +17,34 @@ from ventbook.shaping.regression import (
     without_luck,
 )
 
-# %% ../../nbs/16_shaping.ipynb #7870ffe0
+# %% ../../nbs/16_shaping.ipynb #1e165e5a
 _TRACE = 0.5  # how far the value's target looks ahead: 0 is one step and 1 is the whole return
 _VALUE_RIDGE = 100.0  # how strongly V's coefficients are shrunk
 
 
 def decision_scores(
-    data: Decisions, x: Matrix, gamma: float = GAMMA, *, present: int | None = None
+    data: Decisions,
+    x: Matrix,
+    gamma: float = GAMMA,
+    *,
+    present: int | None = None,
+    value: Floats | None = None,
 ) -> Floats:
     """Each decision's return less its state's value, in two columns: the next step, and the rest.
 
     `x` holds the encoded states. Its first `present` columns are the row's own; the rest, history.
+    A `value` for each state, as from a user's outcome model, takes the place of the one fitted here.
     """
-    basis = value_basis(data, x, present)
-    calm = without_luck(data, basis, x, present)
-    smooth, value, ones = smoother(basis, _VALUE_RIDGE), np.zeros(len(data)), np.ones(len(data))
-    for trace in [1.0] + [_TRACE] * 7:  # fit V to the returns, then to targets that use V itself
-        value = smooth(retrace_targets(calm, gamma, value, value, trace * ones))
+    calm, ones = data, np.ones(len(data))
+    if value is None:
+        basis = value_basis(data, x, present)
+        calm = without_luck(data, basis, x, present)
+        smooth, value = smoother(basis, _VALUE_RIDGE), np.zeros(len(data))
+        for trace in [1.0] + [
+            _TRACE
+        ] * 7:  # fit V to the returns, then to targets that use V itself
+            value = smooth(retrace_targets(calm, gamma, value, value, trace * ones))
+
     soon = retrace_targets(calm, gamma, value, value, 0 * ones) - value  # r + gamma V' - V
     return np.column_stack([soon, return_to_go(data, gamma) - value - soon])
 

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Checkpoints']
 
-# %% ../../nbs/source/shaping/checkpoints.ipynb #c98e38c8
+# %% ../../nbs/source/shaping/checkpoints.ipynb #8119d032
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
@@ -20,11 +20,11 @@ from ..core.files import PathLike, check_writable, plain, replacing, to_json, wr
 from ..core.issues import Issue, problem, warning
 from ..data.features import Encoder
 from ..data.table import Decisions
-from .older import first_encoder, upgraded_sweep
+from .older import first_encoder, in_earlier_order, second_encoder, upgraded_sweep
 from .runs import Experience, Run, Settings
 from .stack import State
 
-# %% ../../nbs/source/shaping/checkpoints.ipynb #ce611f5f
+# %% ../../nbs/source/shaping/checkpoints.ipynb #9ff51eff
 FORMAT, MANIFEST = 3, "sweep.json"
 
 
@@ -58,18 +58,45 @@ def _manifest(folder: Path) -> dict[str, Any] | None:
     return found if found["format"] == FORMAT else upgraded_sweep(found)
 
 
-def stored_encoders(folder: PathLike, training: Sequence[Decisions], seed: int) -> list[Encoder]:
-    """The encoder of each fold of the folder's sweep. There are none if today's will do."""
+def _stored(path: Path) -> tuple[int, State]:
+    """A run's steps and state. A missing or damaged file gives 0: the run starts again."""
+    try:
+        with open(path, "rb") as file:
+            state = dict(np.load(file, allow_pickle=False))
+        return int(state.pop("done")), state
+    except MemoryError:
+        raise
+    except Exception:  # zipfile and NumPy have a dozen ways to fail
+        return 0, {}
+
+
+def _inputs(state: State) -> int | None:
+    return state["actor.0.weight"].shape[1] - 1 if "actor.0.weight" in state else None
+
+
+def as_stored(folder: PathLike, data: Decisions) -> Decisions:
+    """The decisions, in the order in which the folder's sweep had them."""
     found = _manifest(Path(folder).expanduser())
+    return in_earlier_order(data) if found and found["earlier_order"] else data
+
+
+def stored_encoders(
+    folder: PathLike, data: Decisions, training: Sequence[Decisions], seed: int
+) -> list[Encoder]:
+    """The encoder of each fold of the folder's sweep. There are none if today's will do."""
+    found = _manifest(folder := Path(folder).expanduser())
     if found and found["format"] == 1:
-        return [first_encoder(data, seed) for data in training]
+        return [first_encoder(part, seed) for part in training]
+    if found and found["format"] == 2:
+        widths = (_inputs(_stored(path)[1]) for path in folder.glob("run-*.npz"))
+        return [second_encoder(data, next(filter(None, widths), 0))] * len(training)
     encoders = [Encoder(**saved) for saved in (found and found["encoders"]) or ()]
     fit = len(encoders) == len(training) and all(
         name in training[0].source for encoder in encoders for name in encoder.features
     )
     return encoders if fit else []  # those of another sweep, which `Checkpoints` refuses
 
-# %% ../../nbs/source/shaping/checkpoints.ipynb #8d1148d1
+# %% ../../nbs/source/shaping/checkpoints.ipynb #4f7f629c
 class Checkpoints:
     """A folder with the state of each run of one sweep.
 
@@ -114,6 +141,7 @@ class Checkpoints:
         self.issues = list({issue.code: issue for issue in self.issues}.values())
         self._unsaved: dict[str, Any] | None = {
             "format": FORMAT,
+            "earlier_order": found.get("earlier_order", False),
             "data": data,
             "records": records,
             "encoders": [replace(encoder, notes=[]) for encoder in encoders],
@@ -142,16 +170,8 @@ class Checkpoints:
             np.savez(draft, **arrays)
 
     def load(self, number: int) -> tuple[int, State]:
-        """A run's steps and state. A missing or damaged file gives 0: the run starts again."""
-        try:
-            with open(self.folder / f"run-{number:04}.npz", "rb") as file:
-                state = dict(np.load(file, allow_pickle=False))
-            done = int(state.pop("done"))
-        except MemoryError:
-            raise
-        except Exception:  # zipfile and NumPy have a dozen ways to fail
-            return 0, {}
-        first = state.get("actor.0.weight")
-        if first is not None and first.shape[1] != self.inputs[number].x.shape[1] + 1:
+        """A run's steps and state."""
+        done, state = _stored(self.folder / f"run-{number:04}.npz")
+        if _inputs(state) not in (None, self.inputs[number].x.shape[1]):
             raise self._refusal(["data"])
         return done, state

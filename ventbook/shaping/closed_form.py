@@ -3,14 +3,14 @@
 # %% auto #0
 __all__ = ['CLOSED_FORMS', 'RARE', 'tilt', 'expected_ess', 'find_alpha', 'paced']
 
-# %% ../../nbs/14_keeping_close.ipynb #d38fd231
+# %% ../../nbs/14_keeping_close.ipynb #2e37b307
 from collections.abc import Callable
 
 import numpy as np
 
 from ..core.errors import check_choice
 from ..data.table import Decisions, Floats, Ints
-from ..estimators.weights import running_log_weights
+from ..estimators.weights import weights_before
 
 # %% ../../nbs/14_keeping_close.ipynb #88c27963
 def _chi_square(behavior: Floats, q: Floats) -> Floats:
@@ -98,16 +98,15 @@ def paced(
         policy[rows] = tilt_by(behavior[rows], q[rows] / np.maximum(weight[rows], 1)[:, None])
     return policy
 
-# %% ../../nbs/14_keeping_close.ipynb #40d4250e
-def weights_before(data: Decisions, policy: Floats, behavior: Floats) -> Floats:
+# %% ../../nbs/14_keeping_close.ipynb #be3c3dde
+def paced_weights(data: Decisions, policy: Floats, behavior: Floats) -> Floats:
     """Each stay's weight as each decision is about to be made."""
     ratio = data.logged(policy) / np.maximum(data.logged(behavior), 1e-300)
-    log_w = running_log_weights(data, np.log(np.maximum(ratio, 1e-300)))
-    return np.where(data.step == 0, 1.0, np.exp(np.minimum(np.roll(log_w, 1), 100)))
+    return weights_before(data, np.log(np.maximum(ratio, 1e-300)))
 
 
 def paced_ess(data: Decisions, policy: Floats, behavior: Floats) -> float:
     """Forecast the ESS, as a share of the episodes, of a policy that heeds its earlier actions."""
     chi_square = (policy**2 / np.maximum(behavior, 1e-300)).sum(axis=1) - 1
-    added = weights_before(data, policy, behavior) ** 2 * chi_square
+    added = paced_weights(data, policy, behavior) ** 2 * chi_square
     return float(1 / (1 + data.per_episode(added).mean()))

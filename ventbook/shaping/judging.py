@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Sweep', 'run_sweep', 'choose_actors', 'plot_sweep_advantage', 'plot_sweep_ess']
 
-# %% ../../nbs/source/shaping/judging.ipynb #ecce01ce
+# %% ../../nbs/source/shaping/judging.ipynb #1c67d88c
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ from ..core.issues import Issue, problems
 from ..core.progress import Progress, silent, tracked
 from ..core.style import COLORS, TRUTH, axes
 from ..data.features import Encoder, Matrix
+from ..data.roles import transferred
 from ..data.splits import split
 from ..data.table import Decisions, Ints
 from ..ess.definition import effective_size
@@ -41,7 +42,7 @@ from ..verdict.question import Question
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/shaping/judging.ipynb #39688b7d
+# %% ../../nbs/source/shaping/judging.ipynb #e3d94878
 def _fitted(data: Decisions, clinicians: BehaviorModel, seed: int) -> Nuisances:
     """The nuisances of some patients, with the model of the clinicians that the runs saw."""
     if data.behavior_prob is not None:
@@ -75,6 +76,8 @@ def _encoded(data: Decisions, encoder: Encoder) -> Matrix:
 
 def _experience(data: Decisions, clinicians: BehaviorModel, encoder: Encoder) -> Experience:
     known = data if data.behavior is not None else data.with_behavior(clinicians.predict(data))
+    # As in the thesis, a transfer is paid as a survival. The verdicts treat it as unknown.
+    known = known.with_reward(np.where(transferred(data), 100.0, data.reward))
     return Experience.of(known, _encoded(data, encoder))
 
 
@@ -88,7 +91,7 @@ def _policy(trained: Trained, clinicians: BehaviorModel, encoder: Encoder) -> Sh
     )
     return ShapedPolicy(base, None, trained.run.divergence.name, trained.run.alpha)
 
-# %% ../../nbs/source/shaping/judging.ipynb #9ce23888
+# %% ../../nbs/source/shaping/judging.ipynb #8a05fb39
 @dataclass(frozen=True)
 class Sweep:
     """A row and a policy for each run. A run that diverged has no estimates, and None."""
@@ -132,7 +135,7 @@ def run_sweep(
             parts = {"train": parts["train"].subset(~aside), "choice": parts["train"].subset(aside)}
         sets.append(parts | ({"test": data.subset(fold == k)} if (fold == k).any() else {}))
     outside = [data.subset(fold != k) for k in range(len(sets))] if checkpoints else []
-    encoders = stored_encoders(checkpoints, outside, runs[0].seed) if checkpoints else []
+    encoders = stored_encoders(checkpoints, data, outside, runs[0].seed) if checkpoints else []
     encoders, taught = encoders or [m.encoder for m in clinicians], [s["train"] for s in sets]
     experience = list(map(_experience, taught, clinicians, encoders))
     store = (

@@ -3,25 +3,99 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/shaping/older.ipynb #63ad6b09
+# %% ../../nbs/source/shaping/older.ipynb #0f1c6542
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ventbook.data.features import Encoder, levels_of
+import numpy as np
+import pandas as pd
+
+from ventbook.data.cells import label_codes
+from ventbook.data.columns import finite
+from ventbook.data.features import Encoder, Matrix, levels_of
+from ventbook.data.history import summary
 from ventbook.data.splits import split, subsample
-from ventbook.data.table import Decisions
+from ventbook.data.table import Decisions, Floats, Ints, by_content
 
 # %% ../../nbs/source/shaping/older.ipynb #820c923b
 def upgraded_policy(about: Mapping[str, Any]) -> dict[str, Any]:
     """The fields of a policy of format 1, with those that it lacks."""
     return {"paced": False, "coding": None, "tried": None, "bins": [], "site": None, **about}
 
-# %% ../../nbs/source/shaping/older.ipynb #5fcaa2c1
+# %% ../../nbs/source/shaping/older.ipynb #e2e5fffc
+def _window(kind: str, values: Floats, step: Ints) -> Floats:
+    """A kind such as "mean last 3". It is 0 where the window holds only gaps."""
+    how, end, span = kind.split()
+    if end == "first":
+        return summary(how, np.where(step < int(span), values, np.nan), step)
+    rows = pd.DataFrame(
+        {k: np.where(step >= k, np.roll(values, k), np.nan) for k in range(int(span))}
+    )
+    if how == "earliest":
+        return np.nan_to_num(rows.ffill(axis=1).to_numpy()[:, -1])
+    return np.nan_to_num(rows.agg({"highest": "max", "lowest": "min"}.get(how, how), axis=1))
+
+
+class StoredEncoder(Encoder):
+    """An encoder that also reads the windows and moments which a policy of format 5 may name."""
+
+    def _recalled(self, kind: str, j: int, x: Matrix, previous_action: Ints, step: Ints) -> Floats:
+        values = self._past_values(x, j, previous_action)
+        if not kind.startswith("when"):
+            return (_window if " " in kind else summary)(kind, values, step)
+        # As in "when highest 3": the value as it stood when column 3 was at its highest so far.
+        _, how, anchor = kind.split()
+        extreme = summary(how, self._past_values(x, int(anchor), previous_action), step)
+        reached = (step == 0) | (extreme != np.roll(extreme, 1))
+        return summary("latest", values, step)[
+            np.maximum.accumulate(reached * np.arange(len(step)))
+        ]
+
+
 def upgraded_sweep(manifest: Mapping[str, Any]) -> dict[str, Any]:
     """The manifest of a sweep of format 1 or 2, with the settings that it left unstated."""
     unstated = {"warm_up_rate": None, "warm_up_critics": True, "copy_every": None, "huber": None}
-    return {**unstated, "records": None, "encoders": None, "issues": [], **manifest}
+    return {
+        **unstated,
+        "records": None,
+        "encoders": None,
+        "issues": [],
+        "earlier_order": True,
+        **manifest,
+    }
+
+
+def in_earlier_order(data: Decisions) -> Decisions:
+    """The episodes in the order from which sweeps of formats 1 and 2 dealt their folds."""
+    first = data.states.iloc[data.starts].select_dtypes("number").to_numpy(float, na_value=0)
+    label = label_codes(data.table(), "episode")[data.rows[data.starts]]
+    sums = [data.per_episode(p) for p in (data.policy_prob, data.behavior_prob) if p is not None]
+    return data.take(
+        *by_content(data, label, *sums, np.nan_to_num(np.tanh(first / 1000)).sum(axis=1))
+    )
+
+
+def _plainly_scaled(data: Decisions, **options: bool) -> Encoder:
+    """Scaled by the mean and standard deviation of all cells, and without normal scores."""
+    encoder = replace(Encoder.fit(data, **options), scores={}, limits={})
+    encoder.gaps[:] = [name for name in encoder.gaps if np.isnan(finite(data.states[name])).any()]
+    for name in encoder.numeric:
+        values = finite(data.states[name])
+        encoder.numeric[name] = [float(np.nanmean(values)), float(np.nanstd(values)) or 1.0]
+    return encoder
+
+
+def second_encoder(everyone: Decisions, width: int) -> Encoder:
+    """The encoder of a sweep of format 2, whose networks have `width` inputs.
+
+    Any inputs for windows, which came last and were not stored, are held at their mean.
+    """
+    encoder = _plainly_scaled(data := subsample(everyone), by_setting=True)
+    if data.step.any():
+        encoder.learn_history(subsample(data, most=20_000))
+        encoder.history.extend([("start", 0, 0.0, 1e30)] * min(width - len(encoder.names), 24))
+    return encoder
 
 
 def first_encoder(training: Decisions, seed: int) -> Encoder:
@@ -33,7 +107,7 @@ def first_encoder(training: Decisions, seed: int) -> Encoder:
     )
     if data.n_patients > 1:  # a sixth was kept aside
         data = data.subset(split(data, [5, 1], seed) == 0)
-    encoder = Encoder.fit(data)
+    encoder = _plainly_scaled(data)
     for name in [*encoder.levels]:
         if name in encoder.numeric or len(set(levels_of(data.states[name])[0])) > 30:
             del encoder.levels[name]

@@ -3,11 +3,11 @@
 # %% auto #0
 __all__ = ['supported', 'ShapedPolicy', 'load_policy']
 
-# %% ../../nbs/source/shaping/policy.ipynb #2b6e78bc
+# %% ../../nbs/source/shaping/policy.ipynb #fe1c636c
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,13 +19,13 @@ from ..behavior.classifiers import BehaviorModel
 from ..core.errors import InputError, listed
 from ..core.files import PathLike, check_writable
 from ..data.bins import bins_of
-from ..data.features import Encoder
 from ..data.history import with_past
 from ..data.reader import Source
 from ..data.recoding import as_trained
 from ..data.table import Decisions, Floats, Ints
 from ..data.treatment import Setting, Treatment
 from .closed_form import CLOSED_FORMS, RARE, paced, tilt
+from .older import StoredEncoder
 from .portable import KINDS, Portable
 from .regression import Advantages
 from .site import Fingerprint, odd_rows, profile_of
@@ -186,13 +186,14 @@ def remembering(policy: ShapedPolicy, data: Decisions) -> ShapedPolicy:
         site=profile_of(data, policy.base.encoder),
     )
 
-# %% ../../nbs/source/shaping/policy.ipynb #816887b3
+# %% ../../nbs/source/shaping/policy.ipynb #e6c391ab
 #| code-fold: true
 def _save(policy: ShapedPolicy, folder: Path) -> None:
     base, mark = policy.base, policy.fingerprint
+    tilt_by = vars(policy.advantages) if policy.advantages else {}
     groups = {
         "base": base.classifier.arrays if base.classifier else {},
-        "advantages": asdict(policy.advantages) if policy.advantages else {},
+        "advantages": {name: array for name, array in tilt_by.items() if array is not None},
         "fingerprint": {"checksums": mark.checksums} if mark else {},
     }
     about = {
@@ -225,7 +226,7 @@ def _rebuild(about: dict[str, Any], groups: Groups) -> ShapedPolicy:
         )
     base = BehaviorModel(
         about["base"],
-        Encoder(**about["encoder"] | {"notes": []}),
+        StoredEncoder(**about["encoder"] | {"notes": []}),
         about["kind"] and Portable(about["kind"], groups["base"]),
         np.array(about["seen"]),
         about["actions"],

@@ -24,7 +24,7 @@ from ..simulation.clinicians import softmax
 Arrays = dict[str, NDArray[Any]]
 KINDS = ("network", "forest", "xgboost", "stepwise", "blend", "chain")
 
-# %% ../../nbs/source/shaping/portable.ipynb #063302c3
+# %% ../../nbs/source/shaping/portable.ipynb #75bff277
 @dataclass(frozen=True)
 class Portable:
     """A fitted classifier as named arrays."""
@@ -126,9 +126,9 @@ def _arrays(name: str, fitted: Any) -> Portable:
             parts = own.arrays | {n: getattr(member, n) for n in ("columns", "seen", "floor")}
             packed |= {f"{number}.{own.kind}.{n}": array for n, array in parts.items()}
         return Portable("blend", packed)
-    if name == "xgboost":
+    if hasattr(fitted, "get_booster"):
         raw = fitted.get_booster()[: fitted.best_iteration + 1].save_raw("ubj")
-        return Portable(name, {"model": np.frombuffer(raw, np.uint8)})
+        return Portable("xgboost", {"model": np.frombuffer(raw, np.uint8)})
     if name == "forest":
         trees = [member.tree_ for member in fitted.estimators_]
         arrays = {
@@ -139,7 +139,7 @@ def _arrays(name: str, fitted: Any) -> Portable:
             "shares": np.vstack([tree.value[:, 0] for tree in trees]),
         }
         return Portable(name, arrays)
-    if name == "logistic":
+    if hasattr(fitted, "coef_"):
         layers = [np.vstack([fitted.coef_.T, fitted.intercept_])]
     else:
         layers = [np.vstack(pair) for pair in zip(fitted.coefs_, fitted.intercepts_, strict=True)]

@@ -62,7 +62,7 @@ class ReadableRule:
     def __repr__(self) -> str:
         return "\n".join(["A rule that was not shown to help:"] * (not self.backed) + self.lines)
 
-# %% ../../nbs/source/shaping/readable.ipynb #922fe015
+# %% ../../nbs/source/shaping/readable.ipynb #ef19838d
 @dataclass(frozen=True)
 class _Column:
     feature: str
@@ -130,7 +130,8 @@ def _as_model(root: _Cut | int, like: BehaviorModel) -> BehaviorModel:
         for each in (whole.numeric, whole.levels)
     )
     gaps = [name for name in whole.gaps if name in asked]
-    encoder = Encoder(numeric, gaps, levels, 0, [])  # type: ignore[arg-type]
+    limits = {name: ends for name, ends in whole.limits.items() if name in asked}
+    encoder = Encoder(numeric, gaps, levels, 0, [], limits=limits)  # type: ignore[arg-type]
     columns, nodes, rows = _columns(encoder), [root], []
     for node in nodes:  # which grows as we go
         if isinstance(node, int):

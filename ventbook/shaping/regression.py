@@ -3,16 +3,19 @@
 # %% auto #0
 __all__ = ['Advantages', 'regress_scores']
 
-# %% ../../nbs/source/shaping/regression.ipynb #cea9f2a2
+# %% ../../nbs/source/shaping/regression.ipynb #c759565a
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..data.features import Matrix
+from ..data.splits import split
 from ..data.table import Decisions, Floats, Ints
 from ..learners import linear
+from ..learners.regressors import FEWEST_FOR_TREES, SHALLOW
 
 # %% ../../nbs/source/shaping/regression.ipynb #853c0d2b
 _MOST_COLUMNS = 1000
@@ -66,7 +69,7 @@ def without_luck(data: Decisions, basis: Matrix, x: Matrix, present: int | None)
     reward[data.last] = paid.mean() + ending @ linear.ridge(gram, penalties)(moment)
     return data.with_reward(reward)
 
-# %% ../../nbs/source/shaping/regression.ipynb #b5be314e
+# %% ../../nbs/source/shaping/regression.ipynb #fc0b20db
 @dataclass(frozen=True)
 class Advantages:
     """Q-values, up to a constant in each state."""
@@ -74,9 +77,17 @@ class Advantages:
     bent: Ints
     knots: Floats
     weights: Floats  # basis functions by actions
+    trees: NDArray[np.uint8] | None = None  # an XGBoost model of the present row, as its bytes
+    trend: Floats | None = None  # over the actions, which the trees' answer multiplies
 
     def __call__(self, x: Matrix) -> Floats:
-        return np.asarray(_basis(x, self.bent, self.knots) @ self.weights)
+        q = np.asarray(_basis(x, self.bent, self.knots) @ self.weights)
+        if self.trees is not None and self.trend is not None:
+            from xgboost import Booster
+
+            trees = Booster(model_file=bytearray(self.trees.tobytes()))
+            q += np.outer(trees.inplace_predict(x[:, : trees.num_features()]), self.trend)
+        return q
 
 
 _MANY = 10  # columns of a kind, from which they may count together
@@ -194,3 +205,36 @@ def regress_scores(
     np.add.at(weights, column, coefficients[:, None] * contrasts.T[contrast])
     weights[0] -= center @ weights
     return Advantages(bent, knots, weights)
+
+# %% ../../nbs/source/shaping/regression.ipynb #ee4d366e
+def with_trees(
+    found: Advantages,
+    x: Matrix,
+    present: int,
+    data: Decisions,
+    behavior: Floats,
+    score: Floats,
+    seed: int,
+) -> Advantages:
+    """The advantages, with boosted trees for the first setting's trend, if those help."""
+    from xgboost import XGBRegressor
+
+    if data.n_patients < FEWEST_FOR_TREES or data.n_actions < 2:
+        return found
+    trend, q, now = linear.leading_contrasts(*data.treatment.shape)[:, 0], found(x), x[:, :present]
+    departure = trend[data.action] - behavior @ trend
+    left = score - data.logged(q) + (q * behavior).sum(axis=1)
+    unit, weight = left.std() or 1.0, departure**2 + 1e-6
+    target = left / unit * departure / weight
+
+    learn, stop, test = (split(data, [2, 1, 1], seed)[data.episode] == k for k in range(3))
+    trees = XGBRegressor(**SHALLOW | {"max_depth": 4}, min_child_weight=10, base_score=0)
+    check = {"eval_set": [(now[stop], target[stop])], "sample_weight_eval_set": [weight[stop]]}
+    trees.fit(now[learn], target[learn], sample_weight=weight[learn], verbose=False, **check)
+    borne_out = trees.predict(now[test]) * (departure * left)[test]
+    if borne_out.sum() <= 3 * np.linalg.norm(borne_out):
+        return found
+
+    trees.set_params(n_estimators=trees.best_iteration + 1, early_stopping_rounds=None)
+    raw = trees.fit(now, target, sample_weight=weight).get_booster().save_raw("ubj")
+    return replace(found, trees=np.frombuffer(raw, np.uint8), trend=unit * trend)

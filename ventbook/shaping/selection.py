@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['ESS_LEVELS', 'Learned', 'learn_policy', 'learn_in_folds']
 
-# %% ../../nbs/source/shaping/selection.ipynb #e5a1cc6d
+# %% ../../nbs/source/shaping/selection.ipynb #7c9f7248
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -19,17 +19,17 @@ from ..data.features import Encoder
 from ..data.splits import folds, subsample
 from ..data.table import GAMMA, Decisions, Floats, Ints
 from ..ess.definition import effective_size
+from ..estimators.nuisances import usual_care_q
 from ..estimators.weights import log_weights
 from ..learners.choice import DEFAULT_RULE, Learners
 from .advantages import decision_scores
-from .closed_form import expected_ess, find_alpha, paced, paced_ess, weights_before
-from .lost import completed
+from .closed_form import expected_ess, find_alpha, paced, paced_ess, paced_weights
 from .policy import ShapedPolicy, supported, tilted
 from .portable import portable
 from .readable import ReadableRule, fit_rule
-from .regression import regress_scores
+from .regression import regress_scores, with_trees
 
-# %% ../../nbs/source/shaping/selection.ipynb #e6d89639
+# %% ../../nbs/source/shaping/selection.ipynb #31cada67
 ESS_LEVELS = (0.9, 0.75, 0.6, 0.45, 0.36, 0.29, 0.24, 0.2)
 _MARGIN = 2.8  # standard errors: 1.96 for the interval, and 0.84 for a power of 80%
 _SURE = 3.6  # and for a power of 95%
@@ -83,7 +83,7 @@ class _Path:
     def gain(self, policy: Floats, gamma: float) -> float:
         """The advantages that the policy collects, in the stays that it leads to."""
         each = gamma**self.data.step * ((policy - self.base) * self.q).sum(axis=1)
-        each *= weights_before(self.data, policy, self.base)
+        each *= paced_weights(self.data, policy, self.base)
         return float(self.data.per_episode(each).mean())
 
     def cautious(self) -> float:
@@ -132,7 +132,7 @@ def clinicians_of(
         data, encoder, encoder(data), fold[None], learners, progress, everyone=True
     )
 
-# %% ../../nbs/source/shaping/selection.ipynb #b728b46a
+# %% ../../nbs/source/shaping/selection.ipynb #5deca186
 def learn_policy(
     data: Decisions,
     model: str | BehaviorModel = "xgboost",
@@ -142,6 +142,7 @@ def learn_policy(
     gamma: float = GAMMA,
     seed: int = 0,
     audited: int | None = None,
+    outcome_model: Any = "auto",
 ) -> Learned:
     """The default procedure, on one training set.
 
@@ -155,13 +156,23 @@ def learn_policy(
         model = clinicians_of(data, folds(data, 5, seed), model, seed).models[-1]
     clinicians, present = portable(model), model.encoder.present
     x = clinicians.encoder(data)
-    modelled, data = clinicians._from_matrix(x), completed(data, x, gamma, present)
+    modelled, value, ours = clinicians._from_matrix(x), None, isinstance(outcome_model, str)
     data = data if data.behavior_prob is not None else data.with_behavior(modelled)
     behavior = modelled if data.behavior is None else data.behavior
-    base, scores = supported(clinicians, modelled), decision_scores(data, x, gamma, present=present)
+    if data.followed.any() and (data.lost.any() or not ours):
+        learners = Learners(outcome_model=outcome_model, seed=seed)
+        q = usual_care_q(data, clinicians.encoder, x, learners, gamma)
+        # A lost stay is paid what followed the same state and action in others.
+        data = data.with_reward(np.where(data.lost, q.logged(data), data.reward))
+        value = None if ours else q.under(behavior)
+    base, scores = (
+        supported(clinicians, modelled),
+        decision_scores(data, x, gamma, present=present, value=value),
+    )
 
     shape, tried = (data.treatment.shape, np.unique(data.action)) if data.joint else ((), None)
     advantages = regress_scores(x, data.action, behavior, scores, present=present, shape=shape)
+    advantages = with_trees(advantages, x, present, data, behavior, scores.sum(axis=1), seed)
     pacing = divergence == "chi-square" and bool(
         data.step.any()
     )  # only its cost grows with the weight

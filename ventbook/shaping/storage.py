@@ -17,8 +17,8 @@ from ventbook.core.errors import InputError
 from ventbook.core.files import adding, check_ours, check_writable, to_json
 from ventbook.shaping.older import upgraded_policy
 
-# %% ../../nbs/source/shaping/storage.ipynb #add929a2
-FORMAT = 5  # releases have written 1 and 5
+# %% ../../nbs/source/shaping/storage.ipynb #dba91d48
+FORMAT = 6  # releases have also written 1 and 5
 FILES = ABOUT, WEIGHTS = "policy.json", "weights.safetensors"
 Groups = dict[str, dict[str, NDArray[Any]]]
 _GROUPS = ("base", "advantages", "fingerprint")
@@ -76,10 +76,10 @@ def read_policy(folder: Path) -> tuple[dict[str, Any], Groups]:
     from safetensors.numpy import load
 
     about = json.loads((folder / ABOUT).read_bytes())
-    if about["format"] not in (1, FORMAT):
+    if about["format"] not in (1, 5, FORMAT):
         raise InputError(
             f"The policy in {folder} has format {about['format']!r}, and this ventbook reads formats "
-            f"1 and {FORMAT}. Use the version that saved it."
+            f"1, 5 and {FORMAT}. Use the version that saved it."
         )
     if about["format"] == 1:
         about = upgraded_policy(about)

@@ -55,12 +55,14 @@ class Trained:
     run: Run
     actor: Layers | None  # each layer is inputs by outputs, biases last; None if the run diverged
 
-# %% ../../nbs/source/shaping/sweep.ipynb #bf5a7566
-def population_size(data: Experience, settings: Settings, on_gpu: bool) -> int:
+# %% ../../nbs/source/shaping/sweep.ipynb #7bc41feb
+def population_size(data: Experience, settings: Settings, on_gpu: bool, threads: int = 1) -> int:
     """The most runs that a worker trains at once."""
     sizes = [data.x.shape[1], *settings.hidden, data.log_behavior.shape[1]]
     weights = sum(inputs * outputs for inputs, outputs in pairwise(sizes)) * (1 + settings.critics)
-    return max(1, 100_000_000 // weights if on_gpu else min(6_000_000 // weights, 45))
+    return max(
+        1, 100_000_000 // weights if on_gpu else min(6_000_000 // weights, 45) * min(threads, 4)
+    )
 
 
 def _finished(state: State) -> State:
@@ -103,7 +105,7 @@ def train(
 ) -> list[Trained]:
     """Train every run. With a `checkpoints` folder, save after `every` steps, and resume."""
     pool = pool or Workers("auto")
-    width = population_size(folds[0], settings, pool.on_gpu)
+    width = population_size(folds[0], settings, pool.on_gpu, pool.threads)
     stride = 50_000 if pool.on_gpu else 2500
     if every is not None:
         check_number("every", every, 1, whole=True)

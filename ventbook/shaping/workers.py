@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Leg', 'Workers', 'workers']
 
-# %% ../../nbs/source/shaping/workers.ipynb #f42c8cbd
+# %% ../../nbs/source/shaping/workers.ipynb #18979a18
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
@@ -12,12 +12,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import torch
+
 from ..core.errors import InputError
 from .population import Population, choose_device
 from .runs import Experience, Run, Settings
 from .stack import State
 
-# %% ../../nbs/source/shaping/workers.ipynb #8ae9bb63
+# %% ../../nbs/source/shaping/workers.ipynb #76a3da48
 @dataclass(frozen=True)
 class Leg:
     """Some runs, to be taken from one step to another."""
@@ -47,6 +49,11 @@ class Workers:
     def __init__(self, device: str) -> None:
         self.device, self.on_gpu = device, choose_device(device) != "cpu"
 
+    @property
+    def threads(self) -> int:
+        """How many threads every worker has, at least."""
+        return torch.get_num_threads()
+
     def share(self, folds: Sequence[Experience]) -> None:
         """Make the training sets available to every leg."""
         self.folds: Any = folds
@@ -61,7 +68,7 @@ class Workers:
         """Wait for one of these futures, and return it."""
         return futures[0]
 
-# %% ../../nbs/source/shaping/workers.ipynb #cd0c90a9
+# %% ../../nbs/source/shaping/workers.ipynb #21b27646
 _PATIENCE = 30  # seconds to wait for a scheduler, and then for its first worker
 _TURNS: dict[str, threading.Lock] = {}
 
@@ -94,6 +101,10 @@ class _Cluster(Workers):
     @property
     def count(self) -> int:  # type: ignore[override]  # workers come and go
         return max(1, len(self.client.nthreads()))
+
+    @property
+    def threads(self) -> int:
+        return int(min(self.client.nthreads().values(), default=1))
 
     def _submit(self, *task: Any, **where: Any) -> Any:
         with warnings.catch_warnings():

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/13_verdict.ipynb #4fbe49d1
+# %% ../../nbs/13_verdict.ipynb #9fc9235f
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,7 +12,9 @@ from scipy.optimize import minimize_scalar
 
 from ..core.issues import Issue, problem, problems, warning
 from ..data.table import Decisions, Floats
+from ..ess.diagnostics import HEAVY_TAIL
 from ..estimators.model_check import MIN_ESS
+from ..estimators.weights import weights_before
 
 # %% ../../nbs/13_verdict.ipynb #7583cde9
 def policy_share(log_ratio: Floats) -> float:
@@ -20,7 +22,7 @@ def policy_share(log_ratio: Floats) -> float:
     excess = np.expm1(log_ratio.clip(-20, 20))  # the ratio, less 1
     return float(minimize_scalar(lambda s: -np.log1p(s * excess).sum(), bounds=(0, 1)).x)
 
-# %% ../../nbs/13_verdict.ipynb #70a2bacd
+# %% ../../nbs/13_verdict.ipynb #d02741bc
 def unsupported_share(data: Decisions, in_gaps: Floats | float, estimated: bool) -> float:
     """The chance, per episode, that the policy takes an action that the clinicians never would."""
     never, mass = np.bincount(data.action, minlength=data.n_actions) == 0, np.zeros(len(data))
@@ -33,9 +35,9 @@ def unsupported_share(data: Decisions, in_gaps: Floats | float, estimated: bool)
         for wanted, usual, unseen in zip(data.policy.T, data.behavior.T, never, strict=True):
             mass += (wanted if floor else wanted - usual).clip(0) * (unseen | (usual < least))
     mass = mass + in_gaps if estimated else np.maximum(mass, in_gaps)
-    return float(1 - np.exp(data.per_episode(np.log1p(-mass.clip(0, 1 - 1e-12)))).mean())
+    return float(min(data.per_episode(weights_before(data) * mass.clip(0, 1)).mean(), 1))
 
-# %% ../../nbs/13_verdict.ipynb #7b9e6784
+# %% ../../nbs/13_verdict.ipynb #53d10411
 @dataclass(frozen=True)
 class Diagnostics:
     """What the checks look at. A share is one of the episodes."""
@@ -52,9 +54,11 @@ class Diagnostics:
     worst_case_mass: float = 0.0  # the share for which the interval allows the worst
     missing_weight: float = 0.0  # that, or the shortfall of the mean weight if it is more
     noticed: tuple[Issue, ...] = ()  # problems of the table, such as leakage
+    tail_index: float = 0.0  # the Pareto shape of the largest weights
+    clusters: int | None = None  # if the independent units are larger than patients
 
-# %% ../../nbs/13_verdict.ipynb #1e2927c3
-MIN_PATIENTS = 30
+# %% ../../nbs/13_verdict.ipynb #af270354
+MIN_PATIENTS, MIN_CLUSTERS = 30, 8
 MOST_UNSUPPORTED = 0.05  # of episodes; the allowance is then a tenth of the range wide
 MOST_MISSING = 0.1
 MOST_INFLATION = 2.5  # estimates are allowed some drift, since the interval is built to absorb it
@@ -63,6 +67,8 @@ MOST_INFLATION = 2.5  # estimates are allowed some drift, since the interval is 
 def table_problems(d: Diagnostics) -> Iterator[Issue]:
     if d.patients < MIN_PATIENTS:
         yield problem("few_patients", patients=d.patients, needed=MIN_PATIENTS)
+    if d.clusters is not None and d.clusters < MIN_CLUSTERS:
+        yield problem("few_clusters", clusters=d.clusters, needed=MIN_CLUSTERS)
     yield from d.noticed
     if d.unfollowed > MOST_UNSUPPORTED:
         yield problem("always_lost", share=d.unfollowed)
@@ -83,6 +89,9 @@ def weight_problems(d: Diagnostics) -> Iterator[Issue]:
         yield problem("zero_weights")
     if thin and policy_at_fault:
         yield problem("poor_overlap", **sizes)
+    limit = min(1 - 1 / np.log10(max(d.patients, MIN_PATIENTS)), HEAVY_TAIL)
+    if d.tail_index > limit and MIN_ESS <= d.effective_patients < max(d.patients / 10, 2 * MIN_ESS):
+        yield problem("heavy_weights", index=d.tail_index, limit=float(limit))
     if d.unsupported > MOST_UNSUPPORTED:
         yield problem("positivity", share=d.unsupported, examples=d.violations[:1])
     explained = inflated or max(d.unsupported, d.worst_case_mass) > MOST_UNSUPPORTED

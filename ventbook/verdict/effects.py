@@ -15,7 +15,7 @@ from ventbook.verdict.e_value import e_value
 from ventbook.verdict.interval import Guarded, Interval, critical_value
 from ventbook.verdict.planning import as_survival, detectable
 
-# %% ../../nbs/source/verdict/effects.ipynb #27b0fbcf
+# %% ../../nbs/source/verdict/effects.ipynb #f42e86d5
 @dataclass(frozen=True)
 class Effect:
     """The outcome under the clinicians and under a policy. A chance is a share of 1."""
@@ -33,6 +33,8 @@ class Effect:
     needed_to_treat: Interval | None  # for one more good or bad outcome, if the difference is clear
     e_value: dict[str, float] | None  # for the "estimate", and for the interval's nearer "limit"
     detectable: float  # the difference that this cohort would find four times in five
+    _zero: float  # undiscounted, a return is this plus `_size` times the outcome
+    _size: float
 
     @property
     def verdict(self) -> str:
@@ -79,7 +81,7 @@ def scale_of(data: Decisions, gamma: float) -> Scale:
     final = data.reward[data.last][data.followed]
     return Scale(kind, name, gamma, zero=final.min(), size=np.ptp(final))
 
-# %% ../../nbs/source/verdict/effects.ipynb #d433300b
+# %% ../../nbs/source/verdict/effects.ipynb #470c8c8d
 def _ratio(difference: Interval, usual: float, margin: float, rho: float) -> Interval:
     ends, d = [], difference.estimate
     for side, h in ((-1, d - difference.low), (1, difference.high - d)):
@@ -173,4 +175,6 @@ def effect_of(
         treat,
         _e_values(risks) if risks and not found.data.randomized else None,
         detectable(guarded, level) / abs(size),
+        float(scale.zero),
+        float(size),
     )

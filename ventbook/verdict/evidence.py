@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['effective_patients', 'inflation', 'diagnose', 'PolicyEvidence', 'examine', 'ContrastEvidence']
 
-# %% ../../nbs/source/verdict/evidence.ipynb #b6bff305
+# %% ../../nbs/source/verdict/evidence.ipynb #cceacc80
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +13,7 @@ import numpy as np
 from ventbook.core.issues import Issue, problem, problems
 from ventbook.data.table import Bools, Decisions, Floats
 from ventbook.ess.definition import effective_size
+from ventbook.ess.diagnostics import tail_index
 from ventbook.estimators.estimate import Estimate
 from ventbook.estimators.evaluation import Evaluation
 from ventbook.estimators.nuisances import Nuisances
@@ -31,7 +32,7 @@ from ventbook.verdict.noticed import feature_problems, model_problems
 from ventbook.verdict.positivity import find_violations
 from ventbook.verdict.question import Question
 
-# %% ../../nbs/source/verdict/evidence.ipynb #a64e8845
+# %% ../../nbs/source/verdict/evidence.ipynb #222fb9ab
 def effective_patients(data: Decisions) -> float:
     """The ESS when each patient's episodes are counted together."""
     with np.errstate(divide="ignore"):
@@ -83,9 +84,11 @@ def diagnose(
         worst_case_mass=mass,
         missing_weight=missing_weight(found.final_weights, mass),
         noticed=tuple(noticed),
+        tail_index=tail_index(log_weights(data)),
+        clusters=None if data.cluster is None else int(data.cluster.max()) + 1,
     )
 
-# %% ../../nbs/source/verdict/evidence.ipynb #6112cdcc
+# %% ../../nbs/source/verdict/evidence.ipynb #489b8658
 @dataclass(frozen=True)
 class PolicyEvidence:
     """An evaluation, with its diagnostics."""
@@ -133,12 +136,15 @@ class PolicyEvidence:
         return effect_of(self.scale, self.in_outcome, interval, level, worth)
 
     def _of(self, found: Evaluation) -> "PolicyEvidence":
-        named = self.in_outcome is self.found and self.found.data.outcome.final
+        named = self.in_outcome is self.found and self.scale.kind != "return"
         return replace(self, found=found, in_outcome=found if named else None)
 
-    def among(self, episodes: Bools, noticed: Sequence[Issue] = ()) -> "PolicyEvidence":
-        """The evidence on a subgroup, from the models of the whole table."""
-        found, whole = self.found.among(episodes), self.diagnostics
+    def among(
+        self, episodes: Bools, noticed: Sequence[Issue] = (), refitted: Evaluation | None = None
+    ) -> "PolicyEvidence":
+        """The evidence on a subgroup, from its own models or from those of the whole table."""
+        found, whole = refitted or self.found.among(episodes), self.diagnostics
+        found = replace(found, observed=self.found.observed)
         own = self.in_gaps[episodes[self.found.data.episode]], self.rarely_followed[episodes]
         noticed = [*noticed, *(i for i in whole.noticed if i.code != "constant_outcome")]
         diagnostics = diagnose(found, whole.estimated, whole.violations, *own, noticed)

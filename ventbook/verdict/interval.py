@@ -37,7 +37,7 @@ def plain_interval(estimate: Estimate, level: float = 0.95) -> Interval:
     margin = critical_value(estimate, level) * estimate.standard_error
     return Interval(estimate.mean, estimate.mean - margin, estimate.mean + margin)
 
-# %% ../../nbs/11_interval.ipynb #a4657550
+# %% ../../nbs/11_interval.ipynb #a5e5a7b0
 @dataclass(frozen=True)
 class Guard:
     """The allowances for what a sample does not show. All zero gives the plain interval."""
@@ -47,6 +47,7 @@ class Guard:
     stretch: float = 2.0  # the most that dilution adds to an end, as a multiple of that end
     missing: float = 1.0  # the share of the range allowed for weight that is surely absent
     misfit: float = 0.25  # the bias allowed for, per unit of drift, in standard deviations
+    unlearned: float = 1.0  # the share allowed for of the confounding that learners may have left
 
 
 GUARD = Guard()
@@ -61,7 +62,7 @@ def _variance(found: Evaluation, guard: Guard) -> float:
     observed = found.advantage.standard_error**2
     return observed + guard.calm * max(_typical_variance(found) - observed, 0)
 
-# %% ../../nbs/11_interval.ipynb #9667c371
+# %% ../../nbs/11_interval.ipynb #6d3c7b2b
 def missing_weight(w: Estimate, worst_case_mass: float) -> float:
     """The share of the weight that is absent beyond chance. `SURELY` is 4."""
     return max(1 - w.mean - SURELY * w.standard_error, worst_case_mass, 0)
@@ -69,17 +70,26 @@ def missing_weight(w: Estimate, worst_case_mass: float) -> float:
 
 def _misfit(found: Evaluation) -> float:
     """The size of the bias that estimated probabilities may cause. True ones cause none."""
-    bias = abs(found.drift - 1) * np.sqrt(found.length) * found.observed.std()
-    return 0.0 if found.exact else float(bias)
+    bias = abs(found.drift - 1) * np.sqrt(found.length) * found.residual_spread
+    return 0.0 if found.exact or found.balanced else float(bias)
 
-# %% ../../nbs/11_interval.ipynb #f1f939cb
+# %% ../../nbs/11_interval.ipynb #f23fcca1
+def _diluted_range(found: Evaluation, span: float) -> float:
+    """The L of that formula, less what Q can say of the stays that are not there."""
+    if not found.modelled:
+        return span
+    w = found.final_weights.scores
+    effective_share = w.mean() ** 2 / (np.square(w).mean() or 1)
+    return float(min(span, 5 * found.residual_spread or span) * max(1 - 10 * effective_share, 0))
+
+
 def _stretch(ends: Floats, w: Estimate, span: float, guard: Guard) -> Floats:
     """How far each end moves out for the weight that the sample has not seen."""
     unseen = max(1 - w.mean, 0) + w.scores.max() / len(w.scores)
     outward = (SIDES * ends).clip(0)  # 0 for an end that points toward zero
     return np.asarray(SIDES * np.minimum(guard.dilution * unseen * span, guard.stretch * outward))
 
-# %% ../../nbs/11_interval.ipynb #12c7e6ae
+# %% ../../nbs/11_interval.ipynb #9ebae7ea
 #| code-fold: true
 #| code-summary: Cutting an interval to what is possible
 def _value_margin(found: Evaluation, extra: float, span: float, level: float) -> float:
@@ -113,7 +123,7 @@ def _cut_to_size(
         # Returns beyond those observed may be too rare to have shown up: allow for three in n.
         unmet = SIDES * min(3 / n, 1) * (span - np.ptp(returns.scores))
         # These limits only narrow an interval. They are slow, and a huge table's nudges do without.
-        if not (found.weights.bounded and n > 100_000):
+        if not (found.weights.bounded and n > 100_000) and found.data.cluster is None:
             for_value, for_gain = limits_by_likelihood(
                 returns.cluster, w, returns.scores, limits, level
             )
@@ -128,7 +138,7 @@ def _cut_to_size(
         Interval(agreed, min(gain.low, agreed), max(gain.high, agreed)),
     )
 
-# %% ../../nbs/11_interval.ipynb #5bc1aeed
+# %% ../../nbs/11_interval.ipynb #c0eef0a6
 @dataclass(frozen=True)
 class Guarded:
     """The intervals that a verdict rests on."""
@@ -136,7 +146,7 @@ class Guarded:
     value: Interval | None  # of the policy. A contrast has none
     advantage: Interval
     standard_error: float  # with the allowance for calm
-    bias: float = 0.0  # what each end allows for missing weight and for misfit
+    bias: float = 0.0  # what each end allows for bias, on average
 
 
 def confidence_interval(
@@ -153,10 +163,11 @@ def confidence_interval(
     error = float(np.sqrt(dependence * variance))
     missing = missing_weight(found.final_weights, worst_case_mass)
     bias = guard.missing * missing * span + guard.misfit * _misfit(found)
-    ends = gain.mean + SIDES * (critical_value(gain, level) * error + bias)
-    stretch = _stretch(ends, found.final_weights, span, guard)
+    unlearned = SIDES * (-SIDES * guard.unlearned * found.unlearned.mean()).clip(0)
+    ends = gain.mean + SIDES * (critical_value(gain, level) * error + bias) + unlearned
+    stretch = _stretch(ends, found.final_weights, _diluted_range(found, span), guard)
 
     margin = _value_margin(found, (dependence - 1) * variance, span, level)
-    value_ends = gain.mean + SIDES * (margin + bias) + stretch
+    value_ends = gain.mean + SIDES * (margin + bias) + unlearned + stretch
     value, advantage = _cut_to_size(found, ends + stretch, value_ends, (worst, best), level)
-    return Guarded(value, advantage, error, float(bias))
+    return Guarded(value, advantage, error, float(bias + np.ptp(unlearned) / 2))

@@ -3,8 +3,9 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/00_multiplicity.ipynb #46897f46
+# %% ../../nbs/source/verdict/00_multiplicity.ipynb #a5e74ba9
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 from scipy.special import ndtr
@@ -12,18 +13,22 @@ from scipy.special import ndtr
 from ventbook.estimators.estimate import Estimate
 
 
-# %% ../../nbs/12_questions.ipynb #70e94baa
+# %% ../../nbs/12_questions.ipynb #d1cbe203
 _DRAWS = 20_000
 
 
-def joint_level(estimates: Sequence[Estimate], level: float) -> float:
-    """The level for each interval at which all hold together with probability `level`."""
+def joint_level(
+    estimates: Sequence[Estimate], level: float, pairs: Sequence[tuple[int, int]] = ()
+) -> float:
+    """The level at which intervals for these, and for some `pairs`' differences, hold together."""
     sums = np.array([np.bincount(e.cluster, e.scores - e.mean) for e in estimates])
-    sums = sums[(size := np.linalg.norm(sums, axis=1)) > 0] / size[size > 0, None]
-    bonferroni = 1 - (1 - level) / max(len(sums), 1)
-    if len(sums) < 2 or (1 - level) * _DRAWS < 100:  # too far in the tail to simulate
-        return bonferroni
-    values, vectors = np.linalg.eigh(sums @ sums.T)  # of the estimates' correlations
+    values, vectors = np.linalg.eigh(sums @ sums.T)  # of the estimates' covariances
     root = (vectors * values.clip(0) ** 0.5) @ vectors.T
-    worst = np.abs(np.random.default_rng(0).normal(size=(_DRAWS, len(sums))) @ root).max(axis=1)
+    ways = [*root, *(root[a] - root[b] for a, b in pairs)]
+    ways = [way / size for way in ways if (size := np.linalg.norm(way)) > 1e-6 * values[-1] ** 0.5]
+    bonferroni = 1 - (1 - level) / max(len(ways), 1)
+    if len(ways) < 2 or (1 - level) * _DRAWS < 100:  # too far in the tail to simulate
+        return bonferroni
+    draws = np.random.default_rng(0).normal(size=(_DRAWS, len(root)))
+    worst = reduce(np.maximum, (np.abs(draws @ way) for way in ways))
     return float(np.clip(2 * ndtr(np.quantile(worst, level)) - 1, level, bonferroni))

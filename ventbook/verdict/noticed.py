@@ -3,23 +3,23 @@
 # %% auto #0
 __all__ = ['feature_problems', 'model_problems', 'misfits']
 
-# %% ../../nbs/source/verdict/noticed.ipynb #a228c77b
+# %% ../../nbs/source/verdict/noticed.ipynb #f803debf
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtri
 
 from ventbook.core.issues import Issue, problem
 from ventbook.data.leaks import too_fine
 from ventbook.data.splits import subsample
-from ventbook.data.table import Bools
 from ventbook.estimators.estimate import Estimate
 from ventbook.estimators.evaluation import SURELY, Evaluation, evaluate
 from ventbook.estimators.fitted_q import FittedQ
 from ventbook.estimators.nuisances import Nuisances
 
-# %% ../../nbs/source/verdict/noticed.ipynb #11efb4f0
+# %% ../../nbs/source/verdict/noticed.ipynb #7c510150
 def _unbalanced(made: Nuisances) -> list[str]:
     """In a trial, the features that differ between the arms beyond chance."""
     data, features = made.data, made.encoder.features
@@ -30,6 +30,10 @@ def _unbalanced(made: Nuisances) -> list[str]:
     luck = data.indicators(rows) - p
     # The larger of the spread seen and the spread expected keeps rare arms and levels honest.
     spread = np.maximum((x**2).T @ luck**2, (x**2).T @ (p * (1 - p)))
+    if data.cluster is not None:
+        units = data.cluster[data.episode][rows]
+        sums = [pd.DataFrame(x * each[:, None]).groupby(units).sum() for each in luck.T]
+        spread = np.maximum(spread, np.array([(each**2).sum() for each in sums]).T)
     z = np.abs(x.T @ luck / np.sqrt(spread + 1e-9)).max(axis=1)
     off = {name: z[made.encoder.columns_of(name)].max(initial=0) for name in features}
     return sorted((n for n in off if off[n] > -ndtri(5e-4 / spread.size)), key=lambda n: -off[n])
@@ -65,15 +69,14 @@ def model_problems(made: Nuisances, found: Evaluation) -> Iterator[Issue]:
         if abs(moved.mean) > max(3 * moved.standard_error, noise):
             yield problem("logged_propensities_differ", by=moved.mean)
 
-# %% ../../nbs/source/verdict/noticed.ipynb #09a0912a
-def misfits(made: Nuisances, episodes: Bools) -> bool:
+# %% ../../nbs/source/verdict/noticed.ipynb #bc63d910
+def misfits(made: Nuisances) -> bool:
     """Whether the clinicians act otherwise in these episodes than the model of them expects."""
-    if not made.estimated or episodes.all():
+    if not made.estimated:
         return False
-    data = made.data.subset(episodes)
+    data = made.data
     if made.dosing:
-        usual = made.dosing.usual[episodes[made.data.episode]]
-        residuals, least = (data.actions.values - usual)[:, None], np.zeros(1)
+        residuals, least = (data.actions.values - made.dosing.usual)[:, None], np.zeros(1)
     elif data.behavior is not None:
         p = data.treatment.marginals(data.behavior)
         residuals, least = data.indicators() - p, (p * (1 - p)).sum(axis=0)

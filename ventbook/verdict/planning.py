@@ -16,7 +16,7 @@ from ..data.table import Decisions
 from .checks import MIN_PATIENTS
 from .interval import Guarded
 
-# %% ../../nbs/source/verdict/planning.ipynb #a032d517
+# %% ../../nbs/source/verdict/planning.ipynb #6f693b38
 def patients_needed(
     patients: int, error: float, gain: float, *, level: float = 0.95, power: float = 0.8
 ) -> int:
@@ -41,7 +41,7 @@ def corrected_level(level: float, comparisons: int) -> float:
 def as_survival(data: Decisions) -> Decisions | None:
     """The same decisions paying 100 for the better of two outcomes, if the rewards are of that kind."""
     final = data.reward[data.last][data.followed]
-    if data.reward[~data.last].any() or len(np.unique(final)) != 2:
+    if not data.two_valued:
         return None
     known = np.repeat(data.followed, data.lengths)
     return data.with_reward(100.0 * data.last * known * (data.reward == final.max()))

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/positivity.ipynb #64e8585e
+# %% ../../nbs/source/verdict/positivity.ipynb #ac30dcb9
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -16,9 +16,10 @@ from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.estimators.doubly_robust import Weights
 from ventbook.estimators.evaluation import SURELY
 from ventbook.estimators.nuisances import Nuisances
+from ventbook.estimators.weights import weights_before
 from ventbook.policies.shift import DoseWeights
 
-# %% ../../nbs/source/verdict/positivity.ipynb #078c4454
+# %% ../../nbs/source/verdict/positivity.ipynb #8a6230ea
 _ABSENT = 0.02  # of the action's usual rate; a few miscoded rows must not hide a gap
 _WANTED = 10  # the policy must want it this many times for each time seen, and once more
 _UNLIKELY = 0.002  # below this, a probability from the model is itself a gap
@@ -28,7 +29,7 @@ _Condition = tuple[int, bool, float]  # a column, whether above or at most, and 
 
 def _units(encoder: Encoder) -> dict[int, tuple[float, float] | None]:
     """The columns that can describe a group: the zero and scale of a number, or None for a flag."""
-    return {**dict.fromkeys(range(encoder.present)), **encoder.units}
+    return {j: None for j in range(encoder.present) if j not in encoder.scored} | encoder.units
 
 
 def _spelled(encoder: Encoder, x: Matrix, condition: _Condition) -> str:
@@ -177,9 +178,10 @@ def find_violations(made: Nuisances, weights: Weights) -> tuple[list[Issue], Flo
 def _violations(made: Nuisances, data: Decisions, weights: Weights) -> tuple[list[Issue], Floats]:
     found, mass = [], np.zeros(len(data))
     marked = np.zeros((data.n_actions, len(data)), bool)
+    reached = weights_before(data, weights.log_ratio) > 0
     for action, group, conditions in _groups(made, data):
         # Without the policy's whole distribution, we have only what the other actions' ratios lack of 1.
-        new = group & ~(marked.any(axis=0) if weights.on_q is None else marked[action])
+        new = group & reached & ~(marked.any(axis=0) if weights.on_q is None else marked[action])
         taken = data.action == action
         if weights.on_q is None:
             wanted = 1 - np.exp(np.minimum(weights.log_ratio[new], 60)) * ~taken[new]

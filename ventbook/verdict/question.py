@@ -12,7 +12,7 @@ from ventbook.core.errors import InputError, check_number
 from ventbook.data.table import GAMMA, Decisions, Floats
 from ventbook.verdict.planning import corrected_level, patients_needed
 
-# %% ../../nbs/source/verdict/question.ipynb #ca22d765
+# %% ../../nbs/source/verdict/question.ipynb #6e340934
 @dataclass(frozen=True)
 class Question:
     """The options of `audit` that bear on the judgement."""
@@ -46,12 +46,12 @@ class Question:
         return corrected_level(self.level, self.comparisons)
 
     def direct(self, data: Decisions) -> bool:
-        """Whether the return is simply the outcome that the user named, but for its sign."""
-        return data.outcome.final and (self.gamma == 1 or not data.step.any())
+        """Whether the return is simply a final outcome, but for its sign and scale."""
+        return (data.outcome.final or data.two_valued) and (self.gamma == 1 or not data.step.any())
 
     def on(self, data: Decisions, gamma: float | None) -> "Question":
         """The question as it bears on this table: its discount, and its range as one of returns."""
-        asked = replace(self, gamma=data.outcome.gamma if gamma is None else gamma)
+        asked = replace(self, gamma=data.gamma if gamma is None else gamma)
         outcome, limits = data.outcome, self.return_range
         sign = outcome.sign
         check_range(sign * data.returns(asked.gamma)[data.followed], limits)

@@ -3,8 +3,8 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/subgroups.ipynb #f669685b
-from collections.abc import Sequence
+# %% ../../nbs/source/verdict/subgroups.ipynb #d826a4f1
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,18 +13,15 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from ventbook.core.errors import InputError, listed
-from ventbook.core.issues import problem
 from ventbook.data.columns import _CODE, finite, is_text, is_time
 from ventbook.data.roles import TRANSFERRED
 from ventbook.data.schema import column_names
 from ventbook.data.table import DOSES, Bools, Decisions
 from ventbook.data.treatment import find_labels
 from ventbook.estimators.estimate import Estimate
-from ventbook.estimators.nuisances import Nuisances
 from ventbook.verdict.departures import bands
 from ventbook.verdict.evidence import PolicyEvidence
 from ventbook.verdict.finding import Finding, judge
-from ventbook.verdict.noticed import misfits
 from ventbook.verdict.question import Question
 
 # %% ../../nbs/source/verdict/subgroups.ipynb #490ef42f
@@ -82,7 +79,7 @@ def groups_of(data: Decisions, by: Sequence[str] | None) -> list[Group]:
         )
     return groups
 
-# %% ../../nbs/source/verdict/subgroups.ipynb #682df675
+# %% ../../nbs/source/verdict/subgroups.ipynb #ea2326e2
 def _heterogeneity(gains: list[Estimate], errors: list[float]) -> float | None:
     if len(gains) < 2:
         return None
@@ -97,16 +94,17 @@ def _heterogeneity(gains: list[Estimate], errors: list[float]) -> float | None:
 
 
 def judge_groups(
-    made: Nuisances, evidence: PolicyEvidence, question: Question, groups: Sequence[Group]
+    evidence: PolicyEvidence,
+    question: Question,
+    groups: Sequence[Group],
+    own: Iterable[PolicyEvidence],
 ) -> tuple[list[Finding], dict[str, float | None]]:
-    """Each subgroup's finding, and for each column the p-value that its subgroups are alike."""
+    """Each subgroup's finding from its `own` evidence, and each column's p-value that they are alike."""
     findings, sound = [], {group.column: (list[Estimate](), list[float]()) for group in groups}
-    for group in groups:
-        known = group.column in made.encoder.features
-        habits = [problem("own_habits", column=group.column, feature=known)]
-        own = evidence.among(group.episodes, habits * misfits(made, group.episodes))
-        findings.append(found := judge(own, question, 1 - (1 - question.corrected) / len(groups)))
+    for group, each in zip(groups, own, strict=True):
+        findings.append(found := judge(each, question, 1 - (1 - question.corrected) / len(groups)))
         if found.verdict != "unreliable":  # what allows for bias must not pass for a difference
-            sound[group.column][0].append(evidence.estimate[group.episodes])
+            units = evidence.estimate.cluster[group.episodes]
+            sound[group.column][0].append(Estimate(each.estimate.scores, units))
             sound[group.column][1].append(found.guarded.standard_error + found.guarded.bias / 2)
     return findings, {column: _heterogeneity(*each) for column, each in sound.items()}

@@ -15,7 +15,7 @@ from ventbook.behavior.metrics import calibration_curves, scores
 from ventbook.core.issues import Issue, warning
 from ventbook.data.table import Decisions, Floats
 from ventbook.ess.definition import effective_size, fewest_to_overturn, influence, reward_aware_size
-from ventbook.ess.diagnostics import HEAVY_TAIL, by_step, kl_divergence, tail_index
+from ventbook.ess.diagnostics import HEAVY_TAIL, by_step, kl_divergence
 from ventbook.estimators.evaluation import Evaluation
 from ventbook.estimators.fitted_q import FittedQ
 from ventbook.estimators.importance import importance_estimates, monte_carlo
@@ -28,7 +28,7 @@ from ventbook.verdict.planning import detectable, plans
 from ventbook.verdict.question import Question
 from ventbook.verdict.sensitivity import confounding_needed
 
-# %% ../../nbs/source/verdict/summaries.ipynb #e40fb6d8
+# %% ../../nbs/source/verdict/summaries.ipynb #4ae98af5
 @dataclass(frozen=True)
 class Summaries:
     """The numbers of an audit that stand beside its finding."""
@@ -49,7 +49,7 @@ class Summaries:
 
 
 def _of_weights(
-    data: Decisions, effective: float, log_w: Floats, returns: Floats, ids: bool
+    data: Decisions, d: Diagnostics, log_w: Floats, returns: Floats, ids: bool
 ) -> dict[str, Any]:
     """The audit's `steps`, `weights`, `influential` and `diagnostics`."""
     shares, pull = normalized(log_w), influence(log_w, returns)
@@ -72,9 +72,9 @@ def _of_weights(
         "diagnostics": {
             "mean_weight": float(steps["mean_weight"].iloc[-1]),
             "largest_share": float(shares.max()),
-            "effective_patients": effective,
+            "effective_patients": d.effective_patients,
             "reward_aware_ess": reward_aware_size(log_w, returns),
-            "tail_index": tail_index(log_w),
+            "tail_index": d.tail_index,
             "kl": kl_divergence(data),
         },
     }
@@ -143,7 +143,7 @@ def summarize(
         overturn=fewest_to_overturn(finding.estimate.scores, margin),
         patients_needed=plans(data.n_patients, reach, asked) if plannable else [],
         behavior=_of_propensities(made, diagnostics),
-        **_of_weights(data, diagnostics.effective_patients, log_w, returns, question.ids),
+        **_of_weights(data, diagnostics, log_w, returns, question.ids),
         **_other_estimates(found, question),
     )
 

@@ -3,22 +3,23 @@
 # %% auto #0
 __all__ = ['distinct', 'table_warnings', 'analyse']
 
-# %% ../../nbs/source/workflows/analyse.ipynb #0c33e93a
+# %% ../../nbs/source/workflows/analyse.ipynb #0c22b714
 from collections.abc import Callable, Iterable, Sequence
 
 from ventbook.core.issues import Issue, warning
-from ventbook.estimators.nuisances import Nuisances
+from ventbook.estimators.nuisances import Nuisances, within
 from ventbook.policies.base import Policy
 from ventbook.verdict.analysis import Analysis, Nudged, Proposal
 from ventbook.verdict.departures import departures
 from ventbook.verdict.finding import Finding, judge
+from ventbook.verdict.noticed import misfits
 from ventbook.verdict.question import Question
 from ventbook.verdict.subgroups import Group, judge_groups
 from ventbook.verdict.summaries import cautions, summarize
 from ventbook.workflows.confounders import leave_out
-from ventbook.workflows.gathering import Nudging, gather, with_outcome
+from ventbook.workflows.gathering import Nudging, gather, gather_within, with_outcome
 
-# %% ../../nbs/source/workflows/analyse.ipynb #15baa3b7
+# %% ../../nbs/source/workflows/analyse.ipynb #5dcfef41
 def distinct(issues: Iterable[Issue]) -> list[Issue]:
     found = list(issues)
     return [issue for k, issue in enumerate(found) if issue not in found[:k]]
@@ -51,7 +52,9 @@ def analyse(
     evidence = gather(made, policy, question.gamma, proposal.issues, dependence)
     finding = judge(with_outcome(made, evidence), question)
     summaries = summarize(made, evidence.found, finding, question)
-    own, differ = judge_groups(made, evidence, question, groups)
+    own, differ = judge_groups(
+        evidence, question, groups, gather_within(made, policy, evidence, groups)
+    )
     p = policy.distribution(data)
     features = [name for name in made.encoder.features if " " not in name]
     actions = departures(
@@ -74,11 +77,13 @@ def analyse(
         nudged = nudging
     else:
         nudged = nudging.judged(evidence := nudging.evidence())
-        mild, nudges_differ = judge_groups(nudging.made, evidence, question, groups)
+        each = gather_within(nudging.made, nudging.policy, evidence, groups)
+        mild, nudges_differ = judge_groups(evidence, question, groups, each)
         issues += table_warnings(nudging.made)
         leads.append(("nudge", nudged.finding, nudging.made, nudging.policy))
-    habits = (i for each in own for i in each.issues if i.code == "own_habits")
-    issues += [warning("habits_differ", column=issue.numbers["column"]) for issue in habits]
+    for group in (g for g in groups if not g.episodes.all()):
+        if misfits(within(made, group.episodes, refit=False)):
+            issues.append(warning("habits_differ", column=group.column))
 
     # A second fit takes time, so over many steps it is kept for a finding that could be explained away.
     leading = [lead for lead in leads if lead[1].verdict in ("better", "worse")]

@@ -25,9 +25,9 @@ from ventbook.workflows.fit import Fit
 from ventbook.workflows.sources import load_table
 from ventbook.workflows.spelling import only_one
 
-# %% ../../nbs/source/workflows/audit.ipynb #4aaf5411
+# %% ../../nbs/source/workflows/audit.ipynb #c28a7bcc
 _READING = (
-    *("outcome", "better", "actions", "randomized", "continuous", "censored"),
+    *("outcome", "better", "actions", "randomized", "cluster", "continuous", "censored"),
     *("columns", "features", "drop", "progress"),
 )
 
@@ -49,7 +49,7 @@ def _opened(options: Mapping[str, Any], policies: Sequence[Any]) -> Fit:
     data = load_table(options["table"], policies, **_among(options, _READING))
     return Fit(data, learners, **_among(options, ("estimated_by", "gamma", "progress")))
 
-# %% ../../nbs/source/workflows/audit.ipynb #358a8904
+# %% ../../nbs/source/workflows/audit.ipynb #e8cf4b4d
 def fit(
     table: Source | Decisions,
     gamma: float | None = None,
@@ -59,6 +59,7 @@ def fit(
     better: Any = None,
     actions: Sequence[str] | None = None,
     randomized: bool = False,
+    cluster: str | None = None,
     continuous: bool = False,
     censored: str | None = None,
     behavior_model: Any = "auto",
@@ -75,7 +76,7 @@ def fit(
 
     Parameters
     ----------
-    table, gamma, seed, outcome, better, actions, randomized, continuous, censored
+    table, gamma, seed, outcome, better, actions, randomized, cluster, continuous, censored
         As in `audit`.
     behavior_model, outcome_model, censoring_model, select, estimated_by, columns, features, drop
         As in `audit`.
@@ -86,7 +87,7 @@ def fit(
     fitted.nuisances
     return fitted
 
-# %% ../../nbs/source/workflows/audit.ipynb #87fa3dc8
+# %% ../../nbs/source/workflows/audit.ipynb #73b097f7
 def audit(
     table: Source | Decisions,
     gamma: float | None = None,
@@ -107,6 +108,7 @@ def audit(
     better: Any = None,
     actions: Sequence[str] | None = None,
     randomized: bool = False,
+    cluster: str | None = None,
     continuous: bool = False,
     censored: str | None = None,
     behavior_model: Any = "auto",
@@ -127,7 +129,7 @@ def audit(
         A decision table: a pandas, Polars or Arrow frame, or a file. Or a hospital folder, whose
         cohort is then built to suit the policy or the rule.
     gamma
-        The discount per step: by default 0.99, or 1 with an `outcome`.
+        The discount per step: by default 1 if the only reward is a final outcome, and else 0.99.
     seed
         Deals patients into folds, wherever a model is fitted.
     outcome
@@ -142,6 +144,9 @@ def audit(
     randomized
         Whether the actions were assigned by chance. Missing probabilities are then the arms'
         shares.
+    cluster
+        A column that names the units which were sampled or randomized, such as hospitals, where
+        they are larger than a patient. The interval then counts those units.
     always
         In place of a policy, one action for everyone. With several settings, a dict.
     policy
@@ -157,7 +162,8 @@ def audit(
         Whether the action is a dose in its own units. The policy must then be a rule that
         shifts it.
     censored
-        A column that is true on the last row seen of each episode whose outcome is unknown.
+        A column that is true on the last row seen of each episode whose outcome is unknown. By
+        default, a cohort's `meta_transferred`.
     return_range
         The lowest and highest possible return. By default, those observed.
     level
@@ -168,12 +174,12 @@ def audit(
         The advantage for which to work out the number of patients needed.
     behavior_model
         Used where behavior probabilities are missing: "logistic", "xgboost", "forest", "mlp", a
-        scikit-learn classifier, or "auto" for a blend of those and a stepwise model.
+        scikit-learn classifier, or "auto" for the stack of unlike learners, balanced.
     outcome_model
-        Any scikit-learn estimator or pipeline, in place of the ridge regression for Q. Like the
+        Any scikit-learn estimator or pipeline, in place of the default stack for Q. Like the
         other two models, it is cloned for each fold and gets named columns.
     censoring_model
-        Any scikit-learn classifier, in place of the stepwise model of loss to follow-up.
+        Any scikit-learn classifier, in place of the default stack for loss to follow-up.
     select
         The validation score: "log_loss", "brier", "ece", "mce" or "accuracy". With any but
         "log_loss", "auto" picks the one best classifier by that score.
@@ -208,7 +214,7 @@ def preview(table: Source | Decisions, **options: Any) -> Preview:
     policy = only_one(*map(options.get, ("policy", "modify", "always")))
     return _opened(options | {"table": table}, [policy]).preview(policy, options.get("by"))
 
-# %% ../../nbs/source/workflows/audit.ipynb #0beb3e7a
+# %% ../../nbs/source/workflows/audit.ipynb #017409d3
 def compare(
     table: Source | Decisions,
     policies: Mapping[str, Any] | Sequence[tuple[str, Any]],
@@ -223,6 +229,7 @@ def compare(
     better: Any = None,
     actions: Sequence[str] | None = None,
     randomized: bool = False,
+    cluster: str | None = None,
     continuous: bool = False,
     censored: str | None = None,
     behavior_model: Any = "auto",
@@ -250,7 +257,7 @@ def compare(
         Doses have none.
     level
         The chance that every interval holds its truth.
-    gamma, seed, odds, return_range, outcome, better, actions, randomized, continuous, censored
+    gamma, seed, odds, return_range, outcome, better, actions, randomized, cluster, continuous, censored
         As in `audit`.
     behavior_model, outcome_model, censoring_model, select, estimated_by, columns, features, drop
         As in `audit`.

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['PRESETS', 'compared', 'checked', 'compare_behavior']
 
-# %% ../../nbs/source/workflows/behavior.ipynb #6969a625
+# %% ../../nbs/source/workflows/behavior.ipynb #ab46ba00
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,13 +18,12 @@ from ventbook.behavior.comparison import (
     labelled_models,
 )
 from ..behavior.ensemble import Clinicians
-from ..behavior.settings import model_propensities
 from ..core.errors import check_choice, check_number
 from ..core.progress import Progress, silent
 from ..data.reader import Source
 from ..data.splits import subsample
 from ..data.table import Decisions
-from ..estimators.nuisances import unfitted
+from ..estimators.nuisances import fit_nuisances
 from ..hospital.describe import action_counts
 from ..learners.choice import DEFAULT_RULE, Learners
 from ..learners.classifiers import fit_alongside
@@ -33,7 +32,7 @@ from ..report.issues import say, warnings_in
 from ..report.source import source_warnings
 from .sources import fill_from_training, load_source
 
-# %% ../../nbs/source/workflows/behavior.ipynb #f3345784
+# %% ../../nbs/source/workflows/behavior.ipynb #a14a2f68
 PRESETS = ("quick", "full")
 
 
@@ -119,8 +118,10 @@ def compare_behavior(
 
     def modelling(model: Any, progress: Progress) -> Clinicians:
         learners = Learners(model, select=select, seed=seed)
-        bare = unfitted(replace(data, behavior=None, behavior_prob=None), learners)
-        return model_propensities(bare.data, bare.encoder, bare.x, bare.splits, learners, progress)
+        bare = replace(data, behavior=None, behavior_prob=None)
+        found = fit_nuisances(bare, learners, progress=progress).clinicians
+        assert found is not None
+        return found
 
     if behavior_model is None and models is not CLASSIFIERS:
         best = labelled_models(models)[(found := comparing(progress)).selected["name"]]

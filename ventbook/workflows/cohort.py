@@ -19,11 +19,11 @@ from ..hospital.impute import impute as fill_gaps
 from ..hospital.rules import Rules
 from ..report.source import source_sentence, source_warnings
 
-# %% ../../nbs/source/workflows/cohort.ipynb #67d05711
+# %% ../../nbs/source/workflows/cohort.ipynb #a38016da
 def load_cohort(
     source: PathLike,
     *,
-    impute: bool = True,
+    impute: bool = False,
     items: Source | None = None,
     rules: Rules | Mapping[str, Any] | None = None,
     progress: Progress = silent,
@@ -36,7 +36,7 @@ def load_cohort(
     source
         The folder.
     impute
-        Whether to fill gaps from all rows. Turn it off if you will split the patients.
+        Whether to fill gaps from all rows. Leave it off for an audit, which splits the patients.
     items
         For a hospital folder: a table or a file that overrides cells of the item table.
     rules

@@ -105,7 +105,7 @@ def _baselines(data: Decisions, full: Nuisances | None) -> Iterator[tuple[str, P
             Proposal(_Clone.of(data, clone / clone.sum(axis=1, keepdims=True), _CLONE), data),
         )
 
-# %% ../../nbs/source/workflows/contest.ipynb #ed24938f
+# %% ../../nbs/source/workflows/contest.ipynb #230f9b43
 _Key = tuple[str, bool]  # a policy's name, and whether this is its nudge
 
 
@@ -114,8 +114,8 @@ def _together(
 ) -> tuple[float, dict[_Key, Finding], dict[tuple[_Key, _Key], dict[str, Any]]]:
     """The common level, a finding for each, and the contrast of each pair of like ones."""
     pairs = [(a, b) for a, b in combinations(evidence, 2) if a[1] == b[1]]
-    gains = {key: each.estimate for key, each in evidence.items()}
-    level = joint_level([*gains.values(), *(gains[a] - gains[b] for a, b in pairs)], question.level)
+    places = [(list(evidence).index(a), list(evidence).index(b)) for a, b in pairs]
+    level = joint_level([each.estimate for each in evidence.values()], question.level, places)
     findings, contrasts = {key: judge(each, question, level) for key, each in evidence.items()}, {}
     for a, b in pairs:
         found = evidence[a].found

@@ -27,7 +27,7 @@ from ..policies.modify import Modify
 from ..simulation.simulator import PAPER_PATIENTS, simulate
 from .spelling import Always, read_spelling
 
-# %% ../../nbs/source/workflows/sources.ipynb #c899901f
+# %% ../../nbs/source/workflows/sources.ipynb #c4fe1db5
 def _is_folder(source: object) -> bool:
     return isinstance(source, str | os.PathLike) and Path(source).expanduser().is_dir()
 
@@ -57,6 +57,7 @@ def load_source(
     better: Any = None,
     actions: Sequence[str] | None = None,
     randomized: bool = False,
+    cluster: str | None = None,
     progress: Progress = silent,
 ) -> Decisions:
     """Checked decisions from any source.
@@ -86,7 +87,7 @@ def load_source(
         name = Path(source).expanduser().resolve().name
         # The same warnings are in the cohort's account, from where results show them.
         with warnings.catch_warnings(action="ignore", category=CohortWarning):
-            source = cohort = load_cohort(source, impute=False, **options)
+            source = cohort = load_cohort(source, **options)
         cohort.attrs["source"] = name
     data = read_decisions(
         source,
@@ -99,6 +100,7 @@ def load_source(
         better=better,
         actions=actions,
         randomized=randomized,
+        cluster=cluster,
     )
     if action and (action == "settings") != (action_columns(data.source) == list(VENTILATOR)):
         raise InputError(

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Study', 'study']
 
-# %% ../../nbs/source/workflows/study.ipynb #1f0ffa82
+# %% ../../nbs/source/workflows/study.ipynb #e7dd4b57
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -15,7 +15,7 @@ from ..core.errors import InputError, check_choice, check_number
 from ..core.files import PathLike, plain, to_json, write_text
 from ..core.progress import Progress, silent
 from ..data.features import Encoder
-from ..data.leaks import refuse_next_row
+from ..data.leaks import refuse_later
 from ..data.reader import Source, write_table
 from ..data.table import Decisions
 from ..learners.classifiers import fit_alongside
@@ -30,7 +30,7 @@ from ..simulation.clinicians import Rule
 from ..simulation.simulator import Simulator
 from .behavior import PRESETS, checked, compared
 from .outputs import check_folder, publishing
-from .shape import _learnable, shape
+from .shape import _learnable, shape, thesis_discount
 from .sources import fill_from_training
 
 # %% ../../nbs/source/workflows/study.ipynb #8f9a2cba
@@ -120,7 +120,7 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
     """Parquet cannot hold a column that mixes numbers and words, as a spreadsheet's may."""
     return table.astype({name: "string" for name in table if table[name].dtype == object})
 
-# %% ../../nbs/source/workflows/study.ipynb #1a1e0a4f
+# %% ../../nbs/source/workflows/study.ipynb #69d0639d
 def study(
     source: Source | None = None,
     out: PathLike | None = None,
@@ -153,7 +153,7 @@ def study(
     better
         As in `audit`.
     gamma
-        The discount per step: by default 0.99, or 1 with an `outcome`.
+        The discount per step: by default 1 if the only reward is a final outcome, and else 0.99.
     scheduler
         The address of a Dask scheduler, over which to spread the full preset's sweep.
     progress
@@ -179,7 +179,7 @@ def study(
     checkpoints = None if out is None else check_folder(out, _OUTPUTS, source) / "checkpoints"
     full, simulator = preset != "quick", Simulator() if source is None else None
     data = _learnable(source, outcome, better, full, seed=seed, progress=progress, **reading)
-    gamma = data.outcome.gamma if gamma is None else gamma
+    discount = thesis_discount(data, gamma)
     if data.n_patients < 3:
         raise InputError(
             f"The cohort has {data.n_patients} patient(s). A study needs at least 3 to split, and thousands to conclude."
@@ -193,15 +193,15 @@ def study(
         raise InputError(
             f"The outcome is known for {known.n_patients} patient(s). A study needs at least 3 to split, and thousands to conclude."
         )
-    refuse_next_row(data)
+    refuse_later(data)
 
     def background(progress: Progress) -> tuple[pd.DataFrame, ClassifierScores]:
         runs = many_models(
             known,  # the usual recipe drops the others
             40 if full else 20,
-            gamma=gamma,
+            gamma=discount,
             seed=seed,
-            truth=partial(_true_value, gamma=gamma) if simulator else None,
+            truth=partial(_true_value, gamma=discount) if simulator else None,
             prepare=fill_from_training,
             progress=progress,
         )
