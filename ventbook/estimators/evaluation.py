@@ -169,8 +169,9 @@ def typical_squares(data: Decisions, w: Floats, residuals: Floats) -> Floats:
     changes *= usual[data.step]
     return data.per_episode(changes)
 
-# %% ../../nbs/11_interval.ipynb #14a6f6b3
+# %% ../../nbs/11_interval.ipynb #5df7c131
 _HALF_LEARNED, _LEAST_GAIN = 40.0, 25.0  # in log likelihood
+_SHARED = 2.5  # both models read the sequence model, and so share its errors
 
 
 def _spurious_effects(nuisances: Nuisances, outcome: OutcomeModel) -> Floats:
@@ -185,7 +186,8 @@ def _spurious_effects(nuisances: Nuisances, outcome: OutcomeModel) -> Floats:
     on_outcome = known.sum() / 2 * np.log(errors[0] / errors[1])
     on_action = len(data) / 2 * np.log(np.square(beyond_line).sum(axis=0) / squares + 1e-9).sum()
     gain = np.sqrt(max(on_outcome, _LEAST_GAIN) * max(on_action, _LEAST_GAIN))
-    return np.asarray(min(1, _HALF_LEARNED / gain) * e @ (flexible @ beyond_line / squares))
+    share = min(1, _HALF_LEARNED * (_SHARED if nuisances.sequence else 1) / gain)
+    return np.asarray(share * e @ (flexible @ beyond_line / squares))
 
 
 def unlearned_confounding(nuisances: Nuisances, outcome: OutcomeModel, w: Floats) -> Floats:

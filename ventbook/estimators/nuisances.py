@@ -78,7 +78,7 @@ class OutcomeModel:
         whole, linear = self.usual_care.under(mix), self.linear.under(mix)
         return np.c_[whole, whole - linear]
 
-# %% ../../nbs/source/estimators/nuisances.ipynb #27e2ff86
+# %% ../../nbs/source/estimators/nuisances.ipynb #69d6719b
 RARELY_FOLLOWED = 0.05  # below this probability, those who stay cannot stand in for those who go
 
 
@@ -97,6 +97,7 @@ class Nuisances:
     dosing: "Dosing | None" = None  # or of the doses
     uncensored: Floats | None = None  # each decision's probability of it, if anyone was lost
     q_learner: Callable[[Decisions, float], Regression] | None = None
+    sequence: Callable[[Matrix], Matrix] | None = None  # what made the learned columns of x
     logged: Floats | None = None  # true propensities of the logged actions, set aside for a model's
     _kept: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
@@ -160,7 +161,7 @@ class Nuisances:
             return np.zeros(self.data.n_episodes, bool)
         return self.data.per_episode((self.uncensored < RARELY_FOLLOWED).astype(float)) > 0
 
-# %% ../../nbs/source/estimators/nuisances.ipynb #52e76abb
+# %% ../../nbs/source/estimators/nuisances.ipynb #f7a25ca6
 def _with_propensities(made: Nuisances, progress: Progress, like: Nuisances | None) -> Nuisances:
     data = made.data
     if data.behavior_prob is not None:
@@ -232,11 +233,13 @@ def _with_learned_history(made: Nuisances, progress: Progress) -> Nuisances:
 
     progress("Learning the history", 0, 1)
     returns, seed = return_to_go(data, 1.0), made.learners.seed
-    found = learned_history(data, encoder, made.x, made.splits[0], returns, seed)
+    read = made.sequence or learned_history(data, encoder, made.x, made.splits[0], returns, seed)
+    found = read(made.x)
     progress("Learning the history", 1, 1)
     kinds = [*((LEARNED[0], k) for k in range(found.shape[1] - 1)), (LEARNED[1], 0)]
     history = [*encoder.history, *((kind, k, 0.0, 1.0) for kind, k in kinds)]
-    return replace(made, encoder=replace(encoder, history=history), x=np.c_[made.x, found])
+    encoder = replace(encoder, history=history)
+    return replace(made, encoder=encoder, x=np.c_[made.x, found], sequence=read)
 
 
 def _with_balance(made: Nuisances) -> Nuisances:
@@ -353,7 +356,7 @@ def fit_nuisances(
 
 
 def refit_without(made: Nuisances, feature: str) -> Nuisances:
-    """The models again, on one split, and blind to one feature and its history."""
+    """The models again, on one split, and blind to one feature. A sequence model is only asked again."""
     width = made.x.shape[1] - len(made.encoder.learned)
     encoder = replace(made.encoder, history=made.encoder.history[: width - made.encoder.present])
     x = made.x[:, :width].copy()

@@ -3,7 +3,8 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/learners/sequence.ipynb #54091ea6
+# %% ../../nbs/source/learners/sequence.ipynb #1e1ec88c
+from collections.abc import Callable
 from typing import Self
 
 import numpy as np
@@ -17,21 +18,24 @@ from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import leading_contrasts
 
-# %% ../../nbs/source/learners/sequence.ipynb #e66288a9
-_WIDTH, _BATCH_ROWS, _PASSES, _MOST_STEPS, _MOST_INPUTS = 24, 600, 18, 900, 80
+# %% ../../nbs/source/learners/sequence.ipynb #7e5394fb
+_WIDTH, _BATCH_ROWS, _PASSES, _MOST_STEPS, _MOST_INPUTS = 24, 600, 18, 600, 60
 
 
 class _Network(nn.Module):
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
-        self.reads, self.says = nn.Linear(5 * inputs, 2 * _WIDTH), nn.Linear(2 * _WIDTH, outputs)
+        self.reads, self.says = nn.Linear(6 * inputs, 2 * _WIDTH), nn.Linear(2 * _WIDTH, outputs)
         self.edges = nn.Parameter(torch.empty(3, inputs))
         self.remembers = nn.GRU(_WIDTH, _WIDTH, batch_first=True)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         """From stays by steps by inputs, to stays by steps by outputs."""
-        seen = [x, functional.pad(x, (0, 0, 1, -1)), *(torch.tanh(4 * (x - e)) for e in self.edges)]
-        now = functional.glu(self.reads(torch.cat(seen, dim=2)))
+        change = x - torch.cat([x[:, :1], x[:, :-1]], dim=1)
+        sides = (torch.tanh(4 * (x - edge)) for edge in self.edges)
+        seen = torch.cat([x, 0.7 * change, torch.tanh(3 * change), *sides], dim=2)
+        value, gate = self.reads(seen).chunk(2, dim=2)
+        now = value * torch.tanh(gate + 0.5)
         return torch.as_tensor(self.says(torch.cat([now, self.remembers(now)[0]], dim=2)))
 
 
@@ -63,19 +67,20 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
         self.network_ = _Network(x.shape[1], sum(way.shape[1] for way in self.ways_) + 1)
         for weights in self.network_.parameters():  # torch's own start, from our generator
             weights.data = torch.tensor(rng.uniform(-1, 1, weights.shape) / _WIDTH**0.5).float()
-        self.network_.reads.weight.data *= (_WIDTH / 5 / x.shape[1]) ** 0.5
+        self.network_.reads.weight.data *= (_WIDTH / 18 / x.shape[1]) ** 0.5
         self.network_.edges.data += torch.tensor([[-0.7], [0], [0.7]])
+        self.network_.remembers.bias_hh_l0.data[_WIDTH:-_WIDTH] = torch.linspace(-1, 2, _WIDTH)
         optimizer = torch.optim.AdamW(self.network_.parameters(), weight_decay=0.2, fused=True)
 
         size = max(_BATCH_ROWS, int(32 * len(x) / (x[:, 0] == 0).sum()))
-        steps, lasso = min(_PASSES * len(x) // size, _MOST_STEPS), 1.6 / len(x) ** 0.5
+        steps, lasso = min(_PASSES * len(x) // size, _MOST_STEPS), 1 / len(x) ** 0.5
         batches: list[torch.Tensor] = []
         for done in np.arange(steps) / steps:
             batches = batches or _batches(x[:, 0], size, rng)
             rows = batches.pop()
             loss = self._loss(self.network_(inputs[rows])[rows >= 0], targets[rows[rows >= 0]])
             sizes = self.network_.reads.weight.view(-1, x.shape[1]).norm(dim=0)
-            optimizer.param_groups[0]["lr"] = 0.03 * min(1, 2 * (1 - done))
+            optimizer.param_groups[0]["lr"] = 0.025 * min(1, 2 * (1 - done))
             optimizer.zero_grad()
             (loss + lasso * min(1, 4 * done) * sizes.log1p().sum()).backward()
             optimizer.step()
@@ -98,11 +103,11 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
                 found[rows[rows >= 0]] = self.network_(inputs[rows])[rows >= 0]
         return found.numpy()
 
-# %% ../../nbs/source/learners/sequence.ipynb #649d6511
+# %% ../../nbs/source/learners/sequence.ipynb #f3502e32
 def learned_history(
     data: Decisions, encoder: Encoder, x: Matrix, folds: Ints, returns: Floats, seed: int
-) -> Matrix:
-    """The network's held-out predictions, standardized. The last is that of the `returns` to go."""
+) -> Callable[[Matrix], Matrix]:
+    """From `x`, or an altered copy, to held-out predictions. The last is of the `returns` to go."""
     told = [of for _, of, *_ in encoder.history[2:] if of >= 0]
     previous = range(encoder.scored.stop, encoder.present)[: _MOST_INPUTS // 3]
     columns = list(dict.fromkeys([*previous, *told, *range(encoder.scored.stop)]))[:_MOST_INPUTS]
@@ -111,11 +116,19 @@ def learned_history(
     returns = (returns - returns[known].mean()) / (returns[known].std() or 1)
     y = np.column_stack([*(view.action for view in views), np.where(known, returns, np.nan)])
     learner = SequenceModel(tuple(view.n_actions for view in views), seed)
-    rows = np.column_stack([data.step.astype(np.float32), x[:, sorted(columns)]])
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)  # its products are too small to share
-    try:
-        found = CrossFit(learner, rows, y, folds[None, data.episode]).predict()
-    finally:
-        torch.set_num_threads(threads)
-    return np.asarray((found - found.mean(axis=0)) / (found.std(axis=0) + 1e-6), np.float32)
+
+    def rows(x: Matrix) -> Matrix:
+        return np.column_stack([data.step.astype(np.float32), x[:, sorted(columns)]])
+
+    fit = CrossFit(learner, rows(x), y, folds[None, data.episode])
+
+    def read(x: Matrix) -> Matrix:
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)  # its products are too small to share
+        try:
+            found = fit.predict(x=rows(x))
+        finally:
+            torch.set_num_threads(threads)
+        return np.asarray((found - found.mean(axis=0)) / (found.std(axis=0) + 1e-6), np.float32)
+
+    return read

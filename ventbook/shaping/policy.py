@@ -46,7 +46,7 @@ def tilted(base: Floats, q: Floats, alpha: float, divergence: str, tried: Ints |
     lost = (base - policy).clip(0)  # the excess goes back to where it came from
     return np.asarray(policy + lost * (excess.sum(axis=1) / lost.sum(axis=1).clip(1e-300))[:, None])
 
-# %% ../../nbs/source/shaping/policy.ipynb #4bac5495
+# %% ../../nbs/source/shaping/policy.ipynb #e76c4784
 def supported(model: BehaviorModel, probabilities: Floats) -> Floats:
     """The model's probabilities, with none left on actions that it never saw anyone take."""
     kept = probabilities * np.isin(np.arange(model.n_actions), model.seen)
@@ -115,13 +115,14 @@ class ShapedPolicy:
             return base
         tilt_by = partial(tilted, alpha=self.alpha, divergence=self.divergence, tried=self.tried)
         if pacing:
-            return paced(tilt_by, base, self.advantages(x), step, previous_action)[given]
+            return paced(tilt_by, base, self.advantages(x, base), step, previous_action)[given]
         if self.alpha:
-            return tilt_by(base, self.advantages(x))
+            return tilt_by(base, self.advantages(x, base))
+        q = self.advantages(x, base)
         if self.tried is not None:
             base *= np.isin(np.arange(base.shape[1]), self.tried)
         common = base >= np.minimum(RARE, base.max(axis=1, keepdims=True))
-        worth = np.where(common, self.advantages(x), -np.inf)
+        worth = np.where(common, q, -np.inf)
         best = worth == worth.max(axis=1, keepdims=True)
         return np.asarray(best / best.sum(axis=1, keepdims=True))
 

@@ -69,7 +69,11 @@ def without_luck(data: Decisions, basis: Matrix, x: Matrix, present: int | None)
     reward[data.last] = paid.mean() + ending @ linear.ridge(gram, penalties)(moment)
     return data.with_reward(reward)
 
-# %% ../../nbs/source/shaping/regression.ipynb #fc0b20db
+# %% ../../nbs/source/shaping/regression.ipynb #c5901540
+def _with_usual(x: Matrix, base: Floats, trend: Floats) -> Matrix:
+    return np.c_[(base @ trend).astype(np.float32), x]
+
+
 @dataclass(frozen=True)
 class Advantages:
     """Q-values, up to a constant in each state."""
@@ -77,10 +81,11 @@ class Advantages:
     bent: Ints
     knots: Floats
     weights: Floats  # basis functions by actions
-    trees: NDArray[np.uint8] | None = None  # an XGBoost model of the present row, as its bytes
-    trend: Floats | None = None  # over the actions, which the trees' answer multiplies
+    trend: Floats | None = None  # over the actions. If given, the clinicians' mean is column 0
+    trees: NDArray[np.uint8] | None = None  # an XGBoost model, as bytes. It multiplies the trend
 
-    def __call__(self, x: Matrix) -> Floats:
+    def __call__(self, x: Matrix, base: Floats | None = None) -> Floats:
+        x = x if self.trend is None else _with_usual(x, np.asarray(base), self.trend)
         q = np.asarray(_basis(x, self.bent, self.knots) @ self.weights)
         if self.trees is not None and self.trend is not None:
             from xgboost import Booster
@@ -206,26 +211,32 @@ def regress_scores(
     weights[0] -= center @ weights
     return Advantages(bent, knots, weights)
 
-# %% ../../nbs/source/shaping/regression.ipynb #ee4d366e
-def with_trees(
-    found: Advantages,
+# %% ../../nbs/source/shaping/regression.ipynb #c000eb4c
+def learn_advantages(
+    data: Decisions,
     x: Matrix,
     present: int,
-    data: Decisions,
+    base: Floats,
     behavior: Floats,
-    score: Floats,
+    scores: Floats,
     seed: int,
 ) -> Advantages:
-    """The advantages, with boosted trees for the first setting's trend, if those help."""
+    """The regression, with trees if those help. `base` is the model that the policy will tilt."""
     from xgboost import XGBRegressor
 
-    if data.n_patients < FEWEST_FOR_TREES or data.n_actions < 2:
+    shape = data.treatment.shape
+    trend = linear.leading_contrasts(*shape)[:, 0] if data.n_actions > 1 else np.zeros(1)
+    wide = _with_usual(x, base, trend)
+    found = regress_scores(wide, data.action, behavior, scores, present=present + 1, shape=shape)
+    found, now, score = replace(found, trend=trend), wide[:, : present + 1], scores.sum(axis=1)
+    if data.n_patients < FEWEST_FOR_TREES:
         return found
-    trend, q, now = linear.leading_contrasts(*data.treatment.shape)[:, 0], found(x), x[:, :present]
+
+    q = found(x, base)
     departure = trend[data.action] - behavior @ trend
     left = score - data.logged(q) + (q * behavior).sum(axis=1)
-    unit, weight = left.std() or 1.0, departure**2 + 1e-6
-    target = left / unit * departure / weight
+    weight = departure**2 + 1e-6
+    target = left * departure / weight
 
     learn, stop, test = (split(data, [2, 1, 1], seed)[data.episode] == k for k in range(3))
     trees = XGBRegressor(**SHALLOW | {"max_depth": 4}, min_child_weight=10, base_score=0)
@@ -237,4 +248,4 @@ def with_trees(
 
     trees.set_params(n_estimators=trees.best_iteration + 1, early_stopping_rounds=None)
     raw = trees.fit(now, target, sample_weight=weight).get_booster().save_raw("ubj")
-    return replace(found, trees=np.frombuffer(raw, np.uint8), trend=unit * trend)
+    return replace(found, trees=np.frombuffer(raw, np.uint8))

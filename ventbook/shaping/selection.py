@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['ESS_LEVELS', 'Learned', 'learn_policy', 'learn_in_folds']
 
-# %% ../../nbs/source/shaping/selection.ipynb #7c9f7248
+# %% ../../nbs/source/shaping/selection.ipynb #0a178a8f
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -27,7 +27,7 @@ from .closed_form import expected_ess, find_alpha, paced, paced_ess, paced_weigh
 from .policy import ShapedPolicy, supported, tilted
 from .portable import portable
 from .readable import ReadableRule, fit_rule
-from .regression import regress_scores, with_trees
+from .regression import learn_advantages
 
 # %% ../../nbs/source/shaping/selection.ipynb #31cada67
 ESS_LEVELS = (0.9, 0.75, 0.6, 0.45, 0.36, 0.29, 0.24, 0.2)
@@ -132,7 +132,7 @@ def clinicians_of(
         data, encoder, encoder(data), fold[None], learners, progress, everyone=True
     )
 
-# %% ../../nbs/source/shaping/selection.ipynb #5deca186
+# %% ../../nbs/source/shaping/selection.ipynb #e26ffcfb
 def learn_policy(
     data: Decisions,
     model: str | BehaviorModel = "xgboost",
@@ -170,13 +170,15 @@ def learn_policy(
         decision_scores(data, x, gamma, present=present, value=value),
     )
 
-    shape, tried = (data.treatment.shape, np.unique(data.action)) if data.joint else ((), None)
-    advantages = regress_scores(x, data.action, behavior, scores, present=present, shape=shape)
-    advantages = with_trees(advantages, x, present, data, behavior, scores.sum(axis=1), seed)
+    tried = np.unique(data.action) if data.joint else None
+    advantages = learn_advantages(data, x, present, base, behavior, scores, seed)
     pacing = divergence == "chi-square" and bool(
         data.step.any()
     )  # only its cost grows with the weight
-    path, candidates = _Path(data, base, advantages(x), divergence, tried, pacing), pd.DataFrame()
+    path, candidates = (
+        _Path(data, base, advantages(x, base), divergence, tried, pacing),
+        pd.DataFrame(),
+    )
     if min_ess is not None:  # aim a little high, since new patients keep a little less
         alpha = find_alpha(lambda a: path.kept(path.policy(a)), min_ess**0.9, path.spread)
     elif data.n_patients < 8:
