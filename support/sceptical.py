@@ -1,6 +1,7 @@
-"""Ten ICU tables with known answers, and six things that clinicians might remember.
+"""Ten ICU tables with known answers, and twelve things that clinicians might remember.
 
-The worlds were written by a model from the user guide alone and played no part in the design.
+All were written by a model, the worlds from the user guide alone. The worlds and `FRESH_CUES`
+played no part in the design, while `CUES` helped to shape the sequence model.
 
 A world takes a seed and returns a table, the keywords for its audit and the true advantages.
 Clinicians act on charted values only, as rounded in the table, so no confounder is hidden. An
@@ -739,4 +740,58 @@ CUES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "which of two signs went high first": _came_first,
     "how often two signs moved together": _moved_together,
     "one sign's change after another's last dip": _last_response,
+}
+
+
+def _longest_climb(signs):
+    """The most steps in a row at which sign 3 has risen."""
+    rose = np.diff(signs[:, :, 3], axis=1, prepend=signs[:, :1, 3]) > 0
+    run = np.arange(signs.shape[1]) - _latest(~rose)
+    return np.maximum.accumulate(run, axis=1).astype(float)
+
+
+def _organs_involved(signs):
+    """How many of signs 0 to 3 have been more than 1.5 from normal at some time."""
+    deranged = np.abs(signs[:, :, :4]) > 1.5
+    return np.logical_or.accumulate(deranged, axis=1).sum(axis=2).astype(float)
+
+
+def _shifting_problem(signs):
+    """How often the highest of signs 0 to 2 has been a different one from the step before."""
+    worst = signs[:, :, :3].argmax(axis=2)
+    return (np.diff(worst, axis=1, prepend=worst[:, :1]) != 0).cumsum(axis=1).astype(float)
+
+
+def _growing_spikes(signs):
+    """The latest value of sign 0 above 0.5 less the one before it, or 0 until there are two."""
+    sign = signs[:, :, 0]
+    last = _latest(sign > 0.5)
+    before = np.full_like(last, -1)
+    before[:, 1:] = last[:, :-1]
+    previous = np.take_along_axis(before, np.maximum(last, 0), axis=1)
+    change = np.take_along_axis(sign, last, axis=1) - np.take_along_axis(sign, previous, axis=1)
+    return np.where(previous >= 0, change, 0.0)
+
+
+def _open_alert(signs):
+    """Whether sign 2 has passed 1 with no reassuring sign 3, below -0.5, at any later step."""
+    raised, cleared = _latest(signs[:, :, 2] > 1), _latest(signs[:, :, 3] < -0.5)
+    return ((raised >= 0) & (raised >= cleared)).astype(float)
+
+
+def _out_of_character(signs):
+    """How far sign 1 is above (+) or below (-) the range of its earlier values, or 0 within it."""
+    sign = signs[:, :, 1]
+    earlier = np.concatenate([sign[:, :1], sign[:, :-1]], axis=1)
+    low, high = np.minimum.accumulate(earlier, axis=1), np.maximum.accumulate(earlier, axis=1)
+    return sign - np.clip(sign, low, high)
+
+
+FRESH_CUES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "the longest unbroken climb": _longest_climb,
+    "how many signs have ever been far from normal": _organs_involved,
+    "how often the worst sign changed": _shifting_problem,
+    "the latest spike against the one before": _growing_spikes,
+    "an alert raised by one sign and not yet cleared by another": _open_alert,
+    "how far a sign is outside its own earlier range": _out_of_character,
 }
