@@ -16,7 +16,7 @@ from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.named import Named, action_columns
 
-# %% ../../nbs/source/behavior/censoring.ipynb #d546e776
+# %% ../../nbs/source/behavior/censoring.ipynb #7001bfeb
 def uncensored_probability(
     data: Decisions, encoder: Encoder, x: Matrix, splits: Ints, model: Any = "auto", seed: int = 0
 ) -> Floats:
@@ -28,6 +28,7 @@ def uncensored_probability(
         fit = CrossFit(learner, np.c_[x, taken], lost, splits[:, data.episode], groups=patient)
         return np.asarray(1 - fit.predict("probability"))
 
+    x = x if x.size else np.zeros((len(x), now), np.float32)
     # The stack looks for the previous choice after the present row, and here there is none.
     rows = np.column_stack([taken, x[:, :now], np.zeros((len(x), 2), np.float32), x[:, now:]])
     columns = {str(j): [0.0, 1.0] for j in range(len(named) + now)}

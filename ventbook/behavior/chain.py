@@ -16,7 +16,7 @@ from ventbook.data.table import Decisions, Floats, Ints
 if TYPE_CHECKING:
     from ventbook.behavior.classifiers import BehaviorModel
 
-# %% ../../nbs/source/behavior/chain.ipynb #6148c2ce
+# %% ../../nbs/source/behavior/chain.ipynb #eb5f8ba3
 @dataclass(frozen=True)
 class Factors:
     """Makes each factor's matrix from the encoder's."""
@@ -58,7 +58,9 @@ class Factors:
     def names(self, encoder: Encoder, k: int) -> Encoder:
         """An encoder whose names fit the matrix of setting k."""
         given = len(encoder.settings) + sum(3 + int(size) for size in self.shape[:k])
-        scores = encoder.scores | {f"earlier settings {j}": [] for j in range(given)}
+        scores: dict[str, Any] = encoder.scores | {
+            f"earlier settings {j}": [] for j in range(given)
+        }
         history = [(kind, max(of, -1), mean, sd) for kind, of, mean, sd in encoder.history]
         count = int(self.shape[k])
         return replace(encoder, scores=scores, n_previous=count, settings={}, history=history)

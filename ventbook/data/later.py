@@ -29,10 +29,10 @@ _EARLIER = re.compile(
 def named_later(name: str) -> bool:
     return bool(_LATER.search(name) and not _EARLIER.search(name))
 
-# %% ../../nbs/source/data/later.ipynb #d92bca90
+# %% ../../nbs/source/data/later.ipynb #af895f51
 def _ranks_alike(first: Floats, total: Floats) -> bool:
     both = pd.DataFrame({"first": first, "total": total}).dropna()
-    return len(both) >= 30 and abs(both.corr("spearman").iloc[0, 1]) > 0.87  # type: ignore[arg-type,operator]
+    return len(both) >= 30 and abs(both.corr("spearman").iloc[0, 1]) > 0.87
 
 
 def _marks(first: "pd.Series[str]", among: Floats) -> bool:
@@ -44,8 +44,8 @@ def _marks(first: "pd.Series[str]", among: Floats) -> bool:
 
 def known_later(data: Decisions) -> dict[str, str]:
     """Each such feature, with what it tells of: "name", "length", "treatment" or "outcome"."""
-    treated = data.per_episode(1.0 * (data.action > data.action.min()))
-    totals = {"length": data.lengths * 1.0, "treatment": treated} if data.step.any() else {}
+    treated = data.per_episode((data.action > data.action.min()).astype(float))
+    totals = {"length": data.lengths.astype(float), "treatment": treated} if data.step.any() else {}
     final = data.reward[data.last]
     rarer = 1.0 * data.followed * (final == final[data.followed].max())
     rarer = rarer if rarer.sum() < data.followed.sum() / 2 else data.followed - rarer

@@ -18,7 +18,7 @@ from .later import known_later
 from .splits import subsample
 from .table import Decisions, Floats, Ints
 
-# %% ../../nbs/source/data/leaks.ipynb #0cc2a5a6
+# %% ../../nbs/source/data/leaks.ipynb #8764a963
 def _explained(groups: Ints, targets: Floats, patients: int) -> float:
     """The share of the targets' variance that lies between groups, less what chance gives."""
     centered = targets - targets.mean(axis=0)
@@ -35,7 +35,7 @@ def leakage(data: Decisions) -> list[Issue]:
     # Each target, the rows on which it is read, and the share of it that no honest sign explains.
     known, total = data.starts[data.followed], data.per_episode(data.reward)[data.followed]
     sure = 0.8 if len(np.unique(total)) <= 3 else 0.98  # a baseline value may explain a good deal
-    targets = [("outcome", known, total[:, None], sure)]
+    targets = [("outcome", known, pd.DataFrame(total).rank().to_numpy(), sure)]
     targets += [("action", rows, view.indicators(rows), 0.8) for view in data.by_setting()]
     if not data.reward[~data.last].any():  # a running reward may rightly follow from the state
         targets.append(("outcome", rows, data.reward[rows, None], sure))

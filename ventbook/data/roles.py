@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['doubtful_rewards']
 
-# %% ../../nbs/source/data/roles.ipynb #a71cc118
+# %% ../../nbs/source/data/roles.ipynb #60c7278d
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -26,11 +26,12 @@ from ventbook.data.table import (
     Floats,
     _as_survival,
     decisions,
+    first_ranks,
     is_cohort,
 )
 from ventbook.data.treatment import action_columns
 
-# %% ../../nbs/source/data/roles.ipynb #78f8a1df
+# %% ../../nbs/source/data/roles.ipynb #e61fd8c5
 PREVIOUS_DOSE = "previous dose"  # a user's column never has a space in its name
 TRANSFERRED = "meta_transferred"
 _KNOTS = 9
@@ -157,7 +158,9 @@ def _with_roles(
             notes += (warning("dose_probabilities", columns=unused),)
         table[acting[0]] = np.searchsorted((knots[1:] + knots[:-1]) / 2, dose)
     del order
-    data = decisions(table, features=features, drop=drop + named + unused, actions=actions)
+    data = decisions(
+        table, features=features, drop=drop + named + unused, actions=actions, order_by=first_ranks
+    )
     flags = lost[data.rows] if censored or lost.any() else None
     measured = replace(final or data.outcome, reward=data.reward, lost=flags)
     data = replace(data, notes=(*notes, *data.notes), outcome=measured, roles=(*data.roles, *named))
@@ -195,7 +198,7 @@ def read_decisions(
     if not isinstance(table, Decisions) and TRANSFERRED in set(table) - {*drop} and not censored:
         censored = TRANSFERRED if (as_flag(table[TRANSFERRED]) == 1).any() else None
     if isinstance(table, Decisions) or not (outcome or censored or continuous):
-        data = decisions(table, features=features, drop=drop, actions=actions)
+        data = decisions(table, features=features, drop=drop, actions=actions, order_by=first_ranks)
     else:
         data = _with_roles(table, outcome, better, censored, continuous, actions, features, drop)
     return with_clusters(_as_trial(data) if randomized else data, cluster)

@@ -31,15 +31,18 @@ def deal(patient: Ints, shares: Sequence[float], rng: np.random.Generator) -> In
         ends[part] = np.clip(ends[part], ends[part - 1] + 1 if part else 1, n - (parts - 1 - part))
     return np.searchsorted(ends, rng.permutation(n), side="right")[patient]
 
-# %% ../../nbs/source/data/splits.ipynb #042411c9
+# %% ../../nbs/source/data/splits.ipynb #03861345
 def folds(data: Decisions, count: int = 5, seed: int = 0) -> Ints:
     """Each episode's fold, of `count` equal ones, or of fewer if patients run out."""
     check_number("folds", count, 2, whole=True)
     return split(data, [1] * max(2, min(count, data.n_patients)), seed)
 
 
-def sampled(data: Decisions, decisions: int, most: int, seed: int = 0) -> Bools:
-    """The episodes of enough random patients to leave about `most` of so many decisions."""
+def sampled(data: Decisions, decisions: int, most: int, seed: int = 2**40) -> Bools:
+    """The episodes of enough random patients to leave about `most` of so many decisions.
+
+    No folds have the default seed. With theirs, the sample would be just the first folds.
+    """
     if decisions <= most or data.n_patients < 100:
         return np.ones(data.n_episodes, bool)
     return np.asarray(split(data, [most, decisions - most], seed) == 0)

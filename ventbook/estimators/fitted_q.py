@@ -15,7 +15,7 @@ from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.estimators.doubly_robust import Weights, retrace_targets
 
 
-# %% ../../nbs/10_doubly_robust.ipynb #f8414c7f
+# %% ../../nbs/10_doubly_robust.ipynb #f7a283dc
 #| code-fold: true
 #| code-summary: What a regression offers, and what a fit returns
 class Regression(ABC):
@@ -35,6 +35,10 @@ class Regression(ABC):
     @abstractmethod
     def fit(self, targets: Floats) -> Any:
         """The models, each fitted to its own column of targets."""
+
+    def tuned(self, targets: Floats) -> "Regression":
+        """The same regression, with any penalties that suit these targets."""
+        return self
 
     @abstractmethod
     def reader(self, on_q: Floats | None) -> Callable[[Any], tuple[Floats, Floats]]:
@@ -77,7 +81,7 @@ class StateValues:
     def under(self, on_q: Floats | None) -> Floats:
         return self.v
 
-# %% ../../nbs/10_doubly_robust.ipynb #2ce5b91c
+# %% ../../nbs/10_doubly_robust.ipynb #4d47f65c
 TRACE = 0.8
 
 
@@ -96,6 +100,8 @@ def fit_q(regression: Regression, weights: Weights, gamma: float) -> FittedQ:
         if done >= 2 and abs(value - before) < 1e-3 * regression.scale:
             break
         targets = retrace_targets(sample, gamma, u.clip(low, high), q, trace)
+        if done == 1 and data.step.any() and trace.mean() < 0.6 * TRACE:
+            regression = regression.tuned(targets)  # this policy is far from the clinicians
 
     q = regression.predict(models).clip(low, high)
     shares = np.bincount(data.action, minlength=data.n_actions) / len(data)

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _Kept = TypeVar("_Kept")
 
-# %% ../../nbs/source/estimators/nuisances.ipynb #f49eb7f2
+# %% ../../nbs/source/estimators/nuisances.ipynb #d67ea0a4
 @dataclass(frozen=True)
 class OutcomeModel:
     """Fits any policy's Q. Without features there is no learner, and only the step is known."""
@@ -70,13 +70,14 @@ class OutcomeModel:
         """The same, by the default regression without its flexible learners."""
         if not isinstance(self.regression, RidgeRegression):
             return self.usual_care
-        return fit_q(self.regression.linear, Weights(np.zeros(len(self.data)), None), self.gamma)
+        linear = self.regression.tuned(self.regression.targets, linear=True)
+        return fit_q(linear, Weights(np.zeros(len(self.data)), None), self.gamma)
 
     def prognoses(self) -> Floats:
         """Each decision's expected return under the usual mix of actions: in all, and its flexible part."""
         mix = np.tile(self.data.actions.basis().mean(axis=0), (len(self.data), 1))
         whole, linear = self.usual_care.under(mix), self.linear.under(mix)
-        return np.c_[whole, whole - linear]
+        return np.column_stack([whole, whole - linear])
 
 # %% ../../nbs/source/estimators/nuisances.ipynb #69d6719b
 RARELY_FOLLOWED = 0.05  # below this probability, those who stay cannot stand in for those who go
@@ -161,7 +162,7 @@ class Nuisances:
             return np.zeros(self.data.n_episodes, bool)
         return self.data.per_episode((self.uncensored < RARELY_FOLLOWED).astype(float)) > 0
 
-# %% ../../nbs/source/estimators/nuisances.ipynb #f7a25ca6
+# %% ../../nbs/source/estimators/nuisances.ipynb #d793410e
 def _with_propensities(made: Nuisances, progress: Progress, like: Nuisances | None) -> Nuisances:
     data = made.data
     if data.behavior_prob is not None:
@@ -212,7 +213,9 @@ def _with_q_learner(made: Nuisances, progress: Progress, quick: bool, *known: Fl
     likely = replace(data, behavior=None) if made.clinicians else data
     # Only on a small table do the splits' trees differ enough to be worth averaging.
     repeats = len(made.splits) if made.estimated and not data.step.any() else 1
-    learned = boosted_q(data, made.encoder, made.x, made.splits[:repeats], made.learners.seed)
+    learned = boosted_q(
+        data, made.encoder, made.x, made.splits[:repeats], made.learners.seed, quick
+    )
     for q in known:
         own = np.broadcast_to(learned, (*q.shape, learned.shape[2]))
         learned = np.dstack([own, (q - q.mean()) / (q.std() or 1)]).astype(np.float32)

@@ -6,7 +6,6 @@ __all__ = ['step_means', 'held_out_means', 'boosted_q', 'RidgeRegression']
 # %% ../../nbs/source/estimators/ridge_q.ipynb #75c5ae60
 from collections.abc import Callable
 from copy import copy
-from functools import cached_property
 
 import numpy as np
 from scipy.optimize import nnls
@@ -20,7 +19,7 @@ from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import ridge
 from ventbook.learners.splines import SplineRidge
 
-# %% ../../nbs/source/estimators/ridge_q.ipynb #d25fb37e
+# %% ../../nbs/source/estimators/ridge_q.ipynb #c5020eea
 def step_means(data: Decisions, values: Floats, splits: Ints) -> Floats:
     """Splits by folds by steps: the mean of a value among the other folds' patients."""
     count, steps, means = int(splits.max()) + 1, int(data.lengths.max()), []
@@ -43,10 +42,13 @@ def held_out_means(data: Decisions, means: Floats, splits: Ints) -> Floats:
     return np.asarray(sum(m[np.repeat(f, data.lengths), data.step] for m, f in pairs) / len(splits))
 
 
+_MOST_CROSSED = 8
 _MOST_ROWS, _MOST_HISTORY, _MOST_COLUMNS, _MOST_ACTIONS = 30_000, 20, 200, 12
 
 
-def boosted_q(data: Decisions, encoder: Encoder, x: Matrix, splits: Ints, seed: int) -> Matrix:
+def boosted_q(
+    data: Decisions, encoder: Encoder, x: Matrix, splits: Ints, seed: int, quick: bool
+) -> Matrix:
     """Decisions by actions by 1: the trees' held-out estimate of the standardized return to go.
 
     Among many actions they are of the state's value alone, and that axis has length 1.
@@ -55,23 +57,26 @@ def boosted_q(data: Decisions, encoder: Encoder, x: Matrix, splits: Ints, seed: 
     from ventbook.learners.regressors import FEWEST_FOR_TREES, Boosted
 
     known = data.followed[data.episode]
-    if data.per_patient(data.followed * 1.0).astype(bool).sum() < FEWEST_FOR_TREES:
+    if len(np.unique(data.patient[data.followed])) < FEWEST_FOR_TREES:
         return np.zeros((len(data), 1, 0), np.float32)
     y = return_to_go(data, 1.0)
     y = (y - y[known].mean()) / (y[known].std() or 1)
-    train = known & sampled(data, len(data), _MOST_ROWS)[data.episode]
+    train = known & sampled(data, len(data), _MOST_ROWS // (3 if quick else 1))[data.episode]
 
     # The trees get the step, and of the other columns those that bear most on the return.
     ties = np.abs(y[train].astype(np.float32) @ x[train]) / (x[train].std(axis=0) + 1e-6)
     now, past = (np.argsort(-part, kind="stable") for part in np.split(ties, [encoder.present]))
     columns = {*now[:_MOST_COLUMNS], *(encoder.present + past[:_MOST_HISTORY]), *encoder.learned}
     states = np.c_[np.log1p(data.step).astype(np.float32), x[:, sorted(columns)]]
-    actions = action_columns(data)[0] if data.n_actions <= _MOST_ACTIONS else np.zeros((1, 0))
-    taken = data.actions.basis() @ actions if actions.size else np.zeros((len(data), 0))
+    actions = action_columns(data)[0] if 1 < data.n_actions <= _MOST_ACTIONS else np.zeros((1, 1))
+    taken = data.actions.basis() @ actions if len(actions) > 1 else np.zeros((len(data), 1))
+
+    leading = np.c_[states[:, :1] - states[:, :1].mean(), x[:, now[:_MOST_CROSSED]]]
 
     def rows(action: Floats) -> Matrix:
         action = np.broadcast_to(action, taken.shape)
-        return np.hstack([action, states], dtype=np.float32)
+        # A greedy tree cannot find an effect that averages to nothing, unless it has a column.
+        return np.hstack([action, states, action[:, :1] * leading], dtype=np.float32)
 
     found, logged, patient = [], [], data.patient[data.episode]
     for learner in Boosted(seed, depth=4), Boosted(seed, linear=True), Boosted(seed, depth=1):
@@ -89,7 +94,7 @@ def boosted_q(data: Decisions, encoder: Encoder, x: Matrix, splits: Ints, seed: 
 
 
 class RidgeRegression(Regression):
-    """Its penalties are set once, on the clinicians' own targets, and serve every policy."""
+    """Its penalties are set on the clinicians' own targets, and serve every policy near them."""
 
     rounds = 29
 
@@ -108,12 +113,12 @@ class RidgeRegression(Regression):
         self.targets = retrace_targets(sample, gamma, q.clip(*self.limits), q, trace)
         self.solve = ridge.solver((self.targets - self.level).mean(axis=1))
 
-    @cached_property
-    def linear(self) -> "RidgeRegression":
-        """The same regression without the flexible terms, which all actions share."""
-        plain = copy(self)
-        plain.solve = self.ridge.solver((self.targets - self.level).mean(axis=1), linear=True)
-        return plain
+    def tuned(self, targets: Floats, linear: bool = False) -> "RidgeRegression":
+        """If `linear`, it is also without the flexible terms that all actions share."""
+        other = copy(self)
+        other.rounds = 3 if linear else self.rounds  # its targets are already near
+        other.solve = self.ridge.solver((targets - self.level).mean(axis=1), linear)
+        return other
 
     def fit(self, targets: Floats) -> Matrix:
         return self.solve((targets - self.level) / self.scale)

@@ -18,7 +18,7 @@ from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import leading_contrasts
 
-# %% ../../nbs/source/learners/sequence.ipynb #7e5394fb
+# %% ../../nbs/source/learners/sequence.ipynb #d65fbe71
 _WIDTH, _BATCH_ROWS, _PASSES, _MOST_STEPS, _MOST_INPUTS = 24, 600, 18, 600, 60
 
 
@@ -69,11 +69,14 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
             weights.data = torch.tensor(rng.uniform(-1, 1, weights.shape) / _WIDTH**0.5).float()
         self.network_.reads.weight.data *= (_WIDTH / 18 / x.shape[1]) ** 0.5
         self.network_.edges.data += torch.tensor([[-0.7], [0], [0.7]])
-        self.network_.remembers.bias_hh_l0.data[_WIDTH:-_WIDTH] = torch.linspace(-1, 2, _WIDTH)
+        keeping = self.network_.get_parameter("remembers.bias_hh_l0")  # memories of many lengths
+        keeping.data[_WIDTH:-_WIDTH] = torch.linspace(-1, 2, _WIDTH)
         optimizer = torch.optim.AdamW(self.network_.parameters(), weight_decay=0.2, fused=True)
 
-        size = max(_BATCH_ROWS, int(32 * len(x) / (x[:, 0] == 0).sum()))
-        steps, lasso = min(_PASSES * len(x) // size, _MOST_STEPS), 1 / len(x) ** 0.5
+        # Each step of the optimizer walks along the stays, so long ones get fewer and larger steps.
+        longer = float(np.clip(len(x) / (x[:, 0] == 0).sum() / 6, 1, 4))
+        size, lasso = int(_BATCH_ROWS * longer), 1 / len(x) ** 0.5
+        steps = min(_PASSES * len(x) // size, int(_MOST_STEPS / longer))
         batches: list[torch.Tensor] = []
         for done in np.arange(steps) / steps:
             batches = batches or _batches(x[:, 0], size, rng)
@@ -94,7 +97,7 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
         loss = ((value[:, 0] - y[:, -1].float()).nan_to_num() ** 2).mean() / 8
         for k, (part, way) in enumerate(zip(parts, self.ways_, strict=True)):
             loss = loss + functional.cross_entropy(part @ way.T, y[:, k].long())
-        return loss
+        return torch.as_tensor(loss)
 
     def predict(self, x: Matrix) -> Matrix:
         inputs, found = self._inputs(x), torch.empty(len(x), self.network_.says.out_features)
@@ -103,7 +106,7 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
                 found[rows[rows >= 0]] = self.network_(inputs[rows])[rows >= 0]
         return found.numpy()
 
-# %% ../../nbs/source/learners/sequence.ipynb #f3502e32
+# %% ../../nbs/source/learners/sequence.ipynb #32cc2c82
 def learned_history(
     data: Decisions, encoder: Encoder, x: Matrix, folds: Ints, returns: Floats, seed: int
 ) -> Callable[[Matrix], Matrix]:
@@ -125,10 +128,12 @@ def learned_history(
     def read(x: Matrix) -> Matrix:
         threads = torch.get_num_threads()
         torch.set_num_threads(1)  # its products are too small to share
+        torch.set_flush_denormal(True)  # the penalty leaves weights so small that they are slow
         try:
             found = fit.predict(x=rows(x))
         finally:
             torch.set_num_threads(threads)
+            torch.set_flush_denormal(False)
         return np.asarray((found - found.mean(axis=0)) / (found.std(axis=0) + 1e-6), np.float32)
 
     return read

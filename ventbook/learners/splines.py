@@ -16,7 +16,7 @@ from ventbook.data.splits import sampled
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.linear import evidence_penalties, joint_contrasts, ridge
 
-# %% ../../nbs/source/learners/splines.ipynb #299e8c1c
+# %% ../../nbs/source/learners/splines.ipynb #d2f19102
 class Term(IntEnum):
     """The kinds of column in the regression. Each has a penalty of its own."""
 
@@ -47,6 +47,7 @@ EFFECT_MODIFIERS = [
     ("leading", [Term.PRESENT, Term.CLOCK, Term.PROPENSITY]),
     ("next", [Term.PRESENT, Term.CLOCK]),
     ("leading", [Term.SPLINE, Term.LEARNED, Term.STEP, Term.PRODUCT]),
+    ("trend", [Term.WITHIN, Term.PAIR]),
     ("trend", [Term.HISTORY, Term.LEVEL]),
     ("remaining", [Term.PRESENT]),
 ]
@@ -59,7 +60,7 @@ _MOST_ROWS, _BLOCK, _OWN_STEPS = 150_000, 8192, 4
 def early_steps(data: Decisions, rows: Ints) -> Matrix:
     """A column of ones, and a flag for each of the first few steps but the last."""
     flags = data.step[rows, None] == np.arange(min(data.lengths.max() - 1, _OWN_STEPS))
-    return np.c_[np.ones(len(rows)), flags].astype(np.float32)
+    return np.column_stack([np.ones(len(rows)), flags]).astype(np.float32)
 
 
 class _Basis:
@@ -157,7 +158,7 @@ class _Basis:
         contrast, column = np.array(terms, int).reshape(-1, 2).T
         return contrast, column
 
-# %% ../../nbs/source/learners/splines.ipynb #57d4084e
+# %% ../../nbs/source/learners/splines.ipynb #d2965176
 class SplineRidge:
     """Ridge regressions on history and action: one *model* without each fold of each split.
 
@@ -231,15 +232,18 @@ class SplineRidge:
         kinds, penalty = self.basis.kinds, np.full(len(self.total), 100.0)
         if target is not None:
             group = np.r_[kinds, len(Term) * (1 + self.contrast.clip(max=2)) + kinds[self.column]]
-            group = np.r_[
-                group, -1 - (np.arange(len(penalty) - len(group)) < self.learned.shape[2])
-            ]
+            group = np.r_[group, np.full(len(penalty) - (linear_terms := len(group)), -1)]
             moment = self.moments(self.known * target / (target[self.known].std() or 1))
             group = np.unique(group, return_inverse=True)[1]
             penalty = evidence_penalties(self.total, moment, group, rounds=6)
 
             # Whatever is shrunk out of the shared part is left to confound, so shrink it less.
             penalty[: len(kinds)] /= np.where(kinds == Term.LEVEL, 16, 4)
+            # A policy's Q may be a multiple of the clinicians' at each step, which theirs cannot show.
+            learned = np.r_[
+                np.flatnonzero(kinds == Term.LEARNED_BY_STEP), linear_terms : len(penalty)
+            ]
+            penalty[learned] = np.minimum(penalty[learned], 3.0)
             main = np.flatnonzero(kinds == Term.PRESENT)
             excess = max(_PATIENTS_EACH * len(main) / self.sample.n_patients - 1, 0.01)
             penalty[main] = np.minimum(penalty[main], excess * np.diag(self.total)[main] + 1)

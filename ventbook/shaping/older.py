@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/shaping/older.ipynb #0f1c6542
+# %% ../../nbs/source/shaping/older.ipynb #aa528923
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -16,14 +16,14 @@ from ventbook.data.columns import finite
 from ventbook.data.features import Encoder, Matrix, levels_of
 from ventbook.data.history import summary
 from ventbook.data.splits import split, subsample
-from ventbook.data.table import Decisions, Floats, Ints, by_content
+from ventbook.data.table import Decisions, Floats, Ints, by_content, first_magnitudes
 
 # %% ../../nbs/source/shaping/older.ipynb #820c923b
 def upgraded_policy(about: Mapping[str, Any]) -> dict[str, Any]:
     """The fields of a policy of format 1, with those that it lacks."""
     return {"paced": False, "coding": None, "tried": None, "bins": [], "site": None, **about}
 
-# %% ../../nbs/source/shaping/older.ipynb #e2e5fffc
+# %% ../../nbs/source/shaping/older.ipynb #9153b498
 def _window(kind: str, values: Floats, step: Ints) -> Floats:
     """A kind such as "mean last 3". It is 0 where the window holds only gaps."""
     how, end, span = kind.split()
@@ -32,9 +32,9 @@ def _window(kind: str, values: Floats, step: Ints) -> Floats:
     rows = pd.DataFrame(
         {k: np.where(step >= k, np.roll(values, k), np.nan) for k in range(int(span))}
     )
-    if how == "earliest":
-        return np.nan_to_num(rows.ffill(axis=1).to_numpy()[:, -1])
-    return np.nan_to_num(rows.agg({"highest": "max", "lowest": "min"}.get(how, how), axis=1))
+    kept = {"highest": "max", "lowest": "min"}.get(how, how)
+    found = rows.ffill(axis=1).iloc[:, -1] if how == "earliest" else rows.agg(kept, axis=1)
+    return np.asarray(found.fillna(0))
 
 
 class StoredEncoder(Encoder):
@@ -68,12 +68,9 @@ def upgraded_sweep(manifest: Mapping[str, Any]) -> dict[str, Any]:
 
 def in_earlier_order(data: Decisions) -> Decisions:
     """The episodes in the order from which sweeps of formats 1 and 2 dealt their folds."""
-    first = data.states.iloc[data.starts].select_dtypes("number").to_numpy(float, na_value=0)
-    label = label_codes(data.table(), "episode")[data.rows[data.starts]]
+    label = label_codes(data.table(), "episode")[data.rows[data.starts]].astype(float)
     sums = [data.per_episode(p) for p in (data.policy_prob, data.behavior_prob) if p is not None]
-    return data.take(
-        *by_content(data, label, *sums, np.nan_to_num(np.tanh(first / 1000)).sum(axis=1))
-    )
+    return data.take(*by_content(data, label, *sums, first_magnitudes(data)))
 
 
 def _plainly_scaled(data: Decisions, **options: bool) -> Encoder:

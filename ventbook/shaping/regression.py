@@ -69,9 +69,9 @@ def without_luck(data: Decisions, basis: Matrix, x: Matrix, present: int | None)
     reward[data.last] = paid.mean() + ending @ linear.ridge(gram, penalties)(moment)
     return data.with_reward(reward)
 
-# %% ../../nbs/source/shaping/regression.ipynb #c5901540
+# %% ../../nbs/source/shaping/regression.ipynb #49d1f75c
 def _with_usual(x: Matrix, base: Floats, trend: Floats) -> Matrix:
-    return np.c_[(base @ trend).astype(np.float32), x]
+    return np.column_stack([(base @ trend).astype(np.float32), x])
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaincinv, logit, ndtri
 
-from ventbook.data.table import GAMMA, Floats
+from ventbook.data.table import Floats
 from ventbook.simulation.clinicians import softmax
 from ventbook.simulation.physiology import logistic
 from ventbook.simulation.simulator import draw_actions
 
-# %% ../../nbs/source/simulation/wards.ipynb #231ccf93
+# %% ../../nbs/source/simulation/wards.ipynb #0a742543
 def _nonlinear(seen: Floats, variant: int) -> Floats:
     a, b, c = seen[-1, :, :3].T
     if variant % 2:
@@ -159,7 +159,7 @@ class Ward:
             ends = ends if self.stay is None else np.full(n, step + 1 == self.stay)
             risk = 0.8 * burden + 0.4 * cue + 0.3 * after[:, 4] + 0.3 * age + harm
             lives = logistic(0.9 - risk)
-            returns += (here & ends) * GAMMA**step * (200 * lives - 100)
+            returns += (here & ends) * (200 * lives - 100)
             reward = ends * np.where(rng.random(n) < lives, 100.0, -100.0) + 0.0
             columns = {"episode": np.arange(n), "step": step, "action": action, "reward": reward}
             columns |= state
@@ -174,7 +174,7 @@ class Ward:
         return self._run(patients, seed, None)[0]
 
     def advantage(self, change: "str | Change", patients: int = 100_000) -> float:
-        """The true advantage of a change or a named policy, by treating the same new patients both ways."""
+        """The true, undiscounted advantage of a change or a named policy, by treating the same new patients both ways."""
         return self._value(change, patients) - self._value(None, patients) if self.effect else 0.0
 
     @cache  # noqa: B019  # a ward is a few numbers

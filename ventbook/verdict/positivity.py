@@ -19,7 +19,7 @@ from ventbook.estimators.nuisances import Nuisances
 from ventbook.estimators.weights import weights_before
 from ventbook.policies.shift import DoseWeights
 
-# %% ../../nbs/source/verdict/positivity.ipynb #8a6230ea
+# %% ../../nbs/source/verdict/positivity.ipynb #b16682af
 _ABSENT = 0.02  # of the action's usual rate; a few miscoded rows must not hide a gap
 _WANTED = 10  # the policy must want it this many times for each time seen, and once more
 _UNLIKELY = 0.002  # below this, a probability from the model is itself a gap
@@ -59,7 +59,8 @@ class _Scan:
             self.edges[k, : len(edges)], self.bins[k] = edges, np.searchsorted(edges, values)
         # Habit repeats an action, so only the times that it was begun are independent chances.
         begun = np.bincount(self.action, self.action != data.previous_action[rows], self.count)
-        self.fresh = begun / np.maximum(np.bincount(self.action, minlength=self.count), 1)
+        own = data.n_patients / data.n_episodes  # nor are one patient's stays independent
+        self.fresh = own * begun / np.maximum(np.bincount(self.action, minlength=self.count), 1)
 
     def counts(self, among: Bools | slice) -> Ints:
         """Sides (at most, above) by columns by cuts by actions."""
