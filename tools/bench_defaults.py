@@ -12,10 +12,10 @@ import time
 
 import numpy as np
 import pandas as pd
+from measuring import row, save
 from scipy.special import expit
 
 import ventbook as vb
-from support.experiments import ROOT, record
 from ventbook.simulation.clinicians import best_rule, blend, usual_care
 
 CASES = {
@@ -25,6 +25,12 @@ CASES = {
     "20,000 single decisions, 20 features": ("single", 20_000, 20),
     "2,000 single decisions, 200 features": ("single", 2000, 200),
     "Boosted AIPW, 2,000 single decisions, 20 features": ("aipw", 2000, 20),
+}
+TARGETS = {
+    "7,281 stays": "under 45, 1.5 GB, and 12 times the row above",
+    "2,000 single decisions, 20 features": "under 3",
+    "20,000 single decisions, 20 features": "12 times the row above",
+    "2,000 single decisions, 200 features": "12 times that of 20 features",
 }
 
 
@@ -59,12 +65,14 @@ def measure(kind: str, patients: int, features: int) -> dict[str, float]:
     return {"cpu_seconds": time.process_time() - start, "gigabytes": peak}
 
 
+def main() -> None:
+    rows = []
+    for name in CASES:
+        found = json.loads(subprocess.check_output([sys.executable, __file__, name]))
+        beside = f"{found['gigabytes']:.2f} GB at the peak"
+        rows.append(row(name, found["cpu_seconds"], "CPU s", TARGETS.get(name), beside))
+    save("defaults", rows)
+
+
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        print(json.dumps(measure(*CASES[sys.argv[1]])))
-    else:
-        runs = {
-            n: json.loads(subprocess.check_output([sys.executable, __file__, n])) for n in CASES
-        }
-        print(pd.DataFrame(runs).T.round(2))
-        record(ROOT / "nbs/results/bench_defaults.json", runs, settings={}, seed=0)
+    print(json.dumps(measure(*CASES[sys.argv[1]]))) if sys.argv[1:] else main()

@@ -31,7 +31,7 @@ from ventbook.data.table import (
 )
 from ventbook.data.treatment import action_columns
 
-# %% ../../nbs/source/data/roles.ipynb #e61fd8c5
+# %% ../../nbs/source/data/roles.ipynb #9cb91518
 PREVIOUS_DOSE = "previous dose"  # a user's column never has a space in its name
 TRANSFERRED = "meta_transferred"
 _KNOTS = 9
@@ -129,6 +129,8 @@ def _with_roles(
             flag,
             "Its episode goes on after this row. Flag only the last row seen.",
         )
+    if TRANSFERRED in set(table) - {*drop}:
+        lost = lost | (_lost(table, TRANSFERRED) & order.ends)
     reward = table.get("reward")
     if outcome is not None:
         named.append(_named(table, outcome, "outcome", taken + named))

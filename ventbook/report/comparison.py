@@ -18,10 +18,9 @@ from ventbook.report.page import Page
 from ventbook.report.site import SiteCheck
 from ventbook.report.understanding import Understanding
 from ventbook.report.wording import Words, with_interval, words_for
-from ventbook.verdict.finding import Finding
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/comparison.ipynb #e3b0956d
+# %% ../../nbs/source/report/comparison.ipynb #073ecc41
 @dataclass(frozen=True, kw_only=True)
 class Entry(Answer):
     """One policy's answer against the clinicians."""
@@ -46,22 +45,6 @@ class Contrast:
     standard_error: float
     plain: Interval  # of the advantage
     nudge: dict[str, Any] | None  # the same five figures, for their nudges
-
-
-def _negated(interval: Interval) -> Interval:
-    return Interval(-interval.estimate, -interval.high, -interval.low)
-
-
-def contrast_of(finding: Finding, sign: float) -> dict[str, Any]:
-    """A contrast's figures. `sign` is -1 if they are of an outcome in which lower is better."""
-    gain = finding.advantage
-    return {
-        "verdict": finding.verdict,
-        "advantage": gain,
-        "difference": gain if sign > 0 else _negated(gain),
-        "standard_error": finding.estimate.standard_error,
-        "plain": finding.plain,
-    }
 
 
 @dataclass(frozen=True, repr=False)

@@ -140,7 +140,7 @@ def restriction(kind: str, w: Words) -> str:
         return 'Use a smaller shift, or leave alone the doses near that end, as with --when "action >= VALUE".'
     return f"Restrict the policy to actions that {w.use} in such patients."
 
-# %% ../../nbs/source/report/issues.ipynb #4a68ce8e
+# %% ../../nbs/source/report/issues.ipynb #dada24f4
 def where(violation: Issue) -> str:
     """The patients, or the doses, of a violation of positivity."""
     n = SimpleNamespace(**violation.numbers)
@@ -200,7 +200,7 @@ _OF_THE_TABLE: dict[str, _Sentence] = {
     "wild_doses": "{count:,} dose(s), such as {example:g}, lie far from the rest, which run from about {low:.3g} to {high:.3g}. If that is a slip or a code for a gap, correct it: it counts as a dose that was given.",
     "dose_probabilities": "Left out, since a dose has no probabilities: {columns:8 names}.",
     "small_cohort": "This cohort is too small to answer a question about survival. Even a randomized trial would need about {needed:.0f} patients to tell a mortality of 25% from one of 35%.",
-    "transfers": "{count:,} stay(s) ended in a transfer to another hospital, after which the outcome is unknown. They count as survivors. To allow for them, audit or compare with --censored {column}.",
+    "transfers": "{count:,} stay(s) ended in a transfer to another hospital, after which the outcome is unknown. They count as survivors, since {column} was not read as a flag of censoring.",
     "three_outcomes": _three_outcomes,
     "two_valued_outcome": lambda n: (
         f"The outcome is {spelled(n.low)} or {spelled(n.high)}, and is averaged as a number. For risks, name the good value with --better."

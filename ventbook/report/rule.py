@@ -8,7 +8,7 @@ __all__ = []
 # %% ../../nbs/source/report/rule.ipynb #7b120bc0
 from ventbook.shaping.readable import ReadableRule
 
-# %% ../../nbs/source/report/rule.ipynb #93576074
+# %% ../../nbs/source/report/rule.ipynb #32d53a90
 def rule_notes(rule: ReadableRule) -> list[str]:
     """What the rule is worth, and what is not known of it."""
     judged = "Rules learned in this way, judged in held-out folds and followed"
@@ -21,6 +21,6 @@ def rule_notes(rule: ReadableRule) -> list[str]:
     )
     if rule.truth:
         notes.append(
-            f"On the simulator, following it every time has a true advantage of {rule.truth.advantage:+z.2f} in return."
+            f"On the simulator, following it every time truly adds {100 * rule.truth.survival_gain:+z.1f} points of survival."
         )
     return notes

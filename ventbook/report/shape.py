@@ -3,13 +3,14 @@
 # %% auto #0
 __all__ = ['shape_sections']
 
-# %% ../../nbs/source/report/shape.ipynb #13cb470f
+# %% ../../nbs/source/report/shape.ipynb #c9180bcf
 from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
 
 from .audit import _for_page, audit_sections
+from .forest import Ruler
 from .mask import shown
 from .nudge import both_answers
 from .page import Block, Page, Section, Table, render_page
@@ -17,12 +18,12 @@ from .result import Audit
 from .rule import rule_notes
 from .shaped import Shaped
 
-# %% ../../nbs/source/report/shape.ipynb #a0e52192
-def return_in_words(audit: Audit) -> str:
+# %% ../../nbs/source/report/shape.ipynb #b6dee5e6
+def return_in_words(audit: Audit, gamma: float | None = None) -> str:
     """The unit of the figures that a learner works with."""
-    gamma, effect = audit.settings["gamma"], audit.outcome
+    gamma, effect = audit.settings["gamma"] if gamma is None else gamma, audit.outcome
     what = "the sum of an episode's rewards"
-    if effect and audit.settings.get("direct"):
+    if effect and audit.settings.get("direct") and effect.kind in ("event", "mean"):
         what = "minus " * (effect.better != "higher") + f"the {effect.measure}"
         what += ", as a share of 1" * effect.binary
     elif gamma != 1 and audit.decisions > audit.episodes:
@@ -68,6 +69,9 @@ def _rule(result: Shaped) -> list[Section]:
 def _candidates(result: Shaped) -> list[Section]:
     if (found := result.candidates).empty:
         return []
+    unit = Ruler.of(result.audit) if "divergence" not in found else Ruler()
+    scale, effect = abs(unit.factor), result.audit.outcome
+    words = effect.unit if effect and unit != Ruler() else "in return"
     # The closed form's candidates go by the ESS that they keep.
     penalties = {}
     if "divergence" in found:
@@ -76,8 +80,8 @@ def _candidates(result: Shaped) -> list[Section]:
         "ESS (% of episodes)" if penalties else "Forecast ESS (% of episodes)": shown(
             100 * found["ess_share"], False
         ),
-        "Estimated gain (return)": found["gain"],
-        "Less its margin (return)": found["merit"],
+        "Estimated gain": scale * found["gain"],
+        "Less its margin": scale * found["merit"],
         "Chosen": found["chosen"],
     }
     caption = (
@@ -85,12 +89,12 @@ def _candidates(result: Shaped) -> list[Section]:
         "from, and made the choice, so do not quote them."
     )
     blocks: list[Block] = [
-        return_in_words(result.audit),
+        f"The gains are {words if words.startswith('in ') else f'in {words}'}, and higher is better.",
         Table(pd.DataFrame(penalties | columns), caption),
     ]
     return [Section("Statistics: the candidates", blocks)]
 
-# %% ../../nbs/source/report/shape.ipynb #ecd4ded3
+# %% ../../nbs/source/report/shape.ipynb #e5d784e9
 def shape_sections(result: Shaped) -> list[Section]:
     """The report's sections on how the policy was made. The audit has its own."""
     sections = [_learning(result), *_candidates(result)]
@@ -98,7 +102,15 @@ def shape_sections(result: Shaped) -> list[Section]:
         from ventbook.report.sweep import sweep_section
 
         sweep = sweep_section(result.sweep)
-        sections.append(replace(sweep, blocks=[return_in_words(result.audit), *sweep.blocks]))
+        sections.append(
+            replace(
+                sweep,
+                blocks=[
+                    return_in_words(result.audit, result.provenance["settings"]["sweep"]["gamma"]),
+                    *sweep.blocks,
+                ],
+            )
+        )
     return sections
 
 # %% ../../nbs/source/report/shape.ipynb #e8517cf3

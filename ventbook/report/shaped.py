@@ -25,7 +25,7 @@ from ..verdict.analysis import Analysis
 if TYPE_CHECKING:
     from ventbook.shaping.judging import Sweep
 
-# %% ../../nbs/source/report/shaped.ipynb #99e521be
+# %% ../../nbs/source/report/shaped.ipynb #ebc496e8
 @dataclass(frozen=True, repr=False)
 class Shaped:
     """A shaped policy, and the held-out audit of the procedure that made it.
@@ -95,10 +95,13 @@ class Shaped:
                 f"{'The shaped policy was not' if nudged else 'No policy was'} shown to be better than the clinicians. Do not treat this one as an improvement."
             )
         if self.truth:
-            notes.append(
-                f"The saved policy's true advantage on the simulator is {self.truth.advantage:+z.2f} in return (Monte Carlo error "
-                f"{self.truth.advantage_error:.2f}), or {100 * self.truth.survival_gain:+z.1f} points of survival."
+            truth, points = self.truth, f"{100 * self.truth.survival_gain:+z.1f} points of survival"
+            size = (
+                f"{truth.advantage:+z.2f} in return (Monte Carlo error {truth.advantage_error:.2f})"
             )
+            if self.audit.settings["direct"]:
+                size = f"{points} (Monte Carlo error {truth.advantage_error / 2:.2f})"
+            notes.append(f"The saved policy's true advantage on the simulator is {size}.")
         return notes
 
     @property

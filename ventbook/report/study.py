@@ -24,8 +24,8 @@ from .result import Audit
 from .shape import learned_page, return_in_words
 from .shaped import Shaped
 
-# %% ../../nbs/source/report/study.ipynb #615cfd44
-def _q_learning_section(runs: pd.DataFrame, audit: Audit) -> Section:
+# %% ../../nbs/source/report/study.ipynb #babd1327
+def _q_learning_section(runs: pd.DataFrame, audit: Audit, gamma: float) -> Section:
     title = "Statistics: what the usual recipe would have claimed"
     opening = f"We built {len(runs)} policies by k-means and Q-learning, as many papers do, and scored each by WIS on a fifth of the patients."
     opening += " Episodes whose outcome is unknown were left out." * bool(audit.censoring)
@@ -33,22 +33,25 @@ def _q_learning_section(runs: pd.DataFrame, audit: Audit) -> Section:
         return Section(title, [f"{opening} None of them matched a single test episode."])
     if few(runs["episodes"]).any() or isinstance(audit.outcome, RareEffect):
         return Section(title, [f"{opening} The scores rest on too few patients to be shown."])
-    effect = audit.outcome if audit.settings.get("direct") else None
+    # The recipe's returns are discounted, as the thesis's are, even where the verdict's are not.
+    same = gamma == audit.settings["gamma"] or audit.decisions == audit.episodes
+    effect = audit.outcome if same and audit.settings.get("direct") else None
+    ruler, zero = Ruler.named(effect), effect._zero if effect else 0
 
     def said(value: float) -> str:
-        value = Ruler.of(audit).factor * value + 0.0
+        value = ruler.factor * (value - zero) + 0.0
         return f"{value:z.1f}%" if effect and effect.binary else f"{value:z,.4g}"
 
     best = runs.loc[runs["test"].idxmax()]
     claim = (
         f"Under the best, the {effect.measure if effect else 'mean return'} would seem to be {said(best['test'])}, "
-        f"against {said(audit.behavior_value)} under usual care, with an effective sample size of "
+        f"against {said(best['clinicians'])} under usual care, with an effective sample size of "
         f"{best['ess']:,.0f} of {best['episodes']:,.0f} test episodes."
     )
     truth = f" Its true value is {said(best['truth'])}." if np.isfinite(best["truth"]) else ""
     spread = {"clinicians": "Clinicians", "test": "Learned, by WIS", "truth": "Learned, truth"}
     blocks: list[Block] = [
-        f"{opening} {claim}{truth} The verdict above is not about these policies. {return_in_words(audit)}",
+        f"{opening} {claim}{truth} The verdict above is not about these policies. {return_in_words(audit, gamma)}",
         picture(
             partial(plot_best_so_far, runs),
             "The best estimate can only rise as more policies are tried.",
@@ -66,9 +69,13 @@ def _q_learning_section(runs: pd.DataFrame, audit: Audit) -> Section:
 
 
 def study_page(
-    data: Decisions, q_learning: pd.DataFrame, behavior: BehaviorResult, shaped: Shaped
+    data: Decisions,
+    q_learning: pd.DataFrame,
+    behavior: BehaviorResult,
+    shaped: Shaped,
+    gamma: float,
 ) -> Page:
-    """The whole study as a self-contained HTML page."""
+    """The whole study as a self-contained HTML page. `gamma` is the Q-learning's discount."""
     cohort = cohort_sections(data, choices=not shaped.audit.actions)
     aside = (
         "This compares single models of the clinicians, which read one row at a time. The verdict rests on "
@@ -79,7 +86,7 @@ def study_page(
             "Statistics: other models of the clinicians",
             [aside, *behavior_section(behavior).blocks],
         ),
-        _q_learning_section(q_learning, _for_page(shaped.audit)),
+        _q_learning_section(q_learning, _for_page(shaped.audit), gamma),
         *(replace(s, title=f"Statistics: {s.title.lower()}") for s in cohort[2:]),
     ]
     origin = " of simulated patients" if shaped.truth else ""

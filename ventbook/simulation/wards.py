@@ -18,7 +18,7 @@ from ventbook.simulation.clinicians import softmax
 from ventbook.simulation.physiology import logistic
 from ventbook.simulation.simulator import draw_actions
 
-# %% ../../nbs/source/simulation/wards.ipynb #0a742543
+# %% ../../nbs/source/simulation/wards.ipynb #266d0442
 def _nonlinear(seen: Floats, variant: int) -> Floats:
     a, b, c = seen[-1, :, :3].T
     if variant % 2:
@@ -124,6 +124,7 @@ class Ward:
 
     doses: str | None = None  # a key of NOISES, for a continuous action around 12
     stay: int | None = None  # if given, every stay has this many decisions, 12 at most
+    gamma: float = 1.0  # the discount of its true values
 
     def _run(self, n: int, seed: int, policy: "str | Change | None") -> tuple[pd.DataFrame, Floats]:
         rng, doses = np.random.default_rng([self.variant, seed]), np.arange(self.actions)
@@ -159,7 +160,7 @@ class Ward:
             ends = ends if self.stay is None else np.full(n, step + 1 == self.stay)
             risk = 0.8 * burden + 0.4 * cue + 0.3 * after[:, 4] + 0.3 * age + harm
             lives = logistic(0.9 - risk)
-            returns += (here & ends) * (200 * lives - 100)
+            returns += (here & ends) * self.gamma**step * (200 * lives - 100)
             reward = ends * np.where(rng.random(n) < lives, 100.0, -100.0) + 0.0
             columns = {"episode": np.arange(n), "step": step, "action": action, "reward": reward}
             columns |= state
@@ -174,7 +175,7 @@ class Ward:
         return self._run(patients, seed, None)[0]
 
     def advantage(self, change: "str | Change", patients: int = 100_000) -> float:
-        """The true, undiscounted advantage of a change or a named policy, by treating the same new patients both ways."""
+        """The true advantage of a change or a named policy, by treating the same new patients both ways."""
         return self._value(change, patients) - self._value(None, patients) if self.effect else 0.0
 
     @cache  # noqa: B019  # a ward is a few numbers

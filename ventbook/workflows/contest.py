@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['named_policies', 'propose_all', 'contest']
 
-# %% ../../nbs/source/workflows/contest.ipynb #b99517b9
+# %% ../../nbs/source/workflows/contest.ipynb #640d9729
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,28 +13,19 @@ from typing import Any
 import numpy as np
 
 from ventbook.core.errors import InputError, listed
-from ventbook.core.issues import Issue, warning
+from ventbook.core.issues import Issue, distinct, warning
 from ventbook.core.progress import Progress, silent, tracked
 from ventbook.data.actions import Doses
 from ventbook.data.table import Bools, Decisions
 from ventbook.estimators.nuisances import Nuisances, full_propensities
 from ventbook.policies.fixed import FixedProbabilities
 from ventbook.policies.modify import listed_actions
-from ventbook.report.answers import Nudge, answer_of
-from ventbook.report.comparison import Comparison, Contrast, Entry, contrast_of
-from ventbook.report.issues import say, warnings_in
-from ventbook.report.site import SiteCheck
-from ventbook.report.source import source_warnings
-from ventbook.report.telling import UNTRAINED, assumptions, censoring_of, rule_of
-from ventbook.report.understanding import understand
-from ventbook.report.wording import words_for
-from ventbook.verdict.analysis import Nudged, Proposal
-from ventbook.verdict.balance import balance
+from ventbook.verdict.analysis import Contest, Entrant, Nudged, Paired, Proposal
 from ventbook.verdict.evidence import ContrastEvidence, PolicyEvidence
 from ventbook.verdict.finding import Finding, judge
 from ventbook.verdict.multiplicity import joint_level
 from ventbook.verdict.question import Question
-from ventbook.workflows.analyse import distinct, table_warnings
+from ventbook.workflows.analyse import table_warnings
 from ventbook.workflows.gathering import Nudging, cautioned, gather, suited_to
 from ventbook.workflows.proposals import policy_columns, propose, without_columns
 
@@ -105,24 +96,22 @@ def _baselines(data: Decisions, full: Nuisances | None) -> Iterator[tuple[str, P
             Proposal(_Clone.of(data, clone / clone.sum(axis=1, keepdims=True), _CLONE), data),
         )
 
-# %% ../../nbs/source/workflows/contest.ipynb #230f9b43
+# %% ../../nbs/source/workflows/contest.ipynb #dada7241
 _Key = tuple[str, bool]  # a policy's name, and whether this is its nudge
 
 
 def _together(
     evidence: dict[_Key, PolicyEvidence], question: Question
-) -> tuple[float, dict[_Key, Finding], dict[tuple[_Key, _Key], dict[str, Any]]]:
+) -> tuple[float, dict[_Key, Finding], dict[tuple[str, str, bool], Paired]]:
     """The common level, a finding for each, and the contrast of each pair of like ones."""
-    pairs = [(a, b) for a, b in combinations(evidence, 2) if a[1] == b[1]]
-    places = [(list(evidence).index(a), list(evidence).index(b)) for a, b in pairs]
-    level = joint_level([each.estimate for each in evidence.values()], question.level, places)
+    keys = list(evidence)
+    pairs = [(i, j) for i, j in combinations(range(len(keys)), 2) if keys[i][1] == keys[j][1]]
+    level = joint_level([each.estimate for each in evidence.values()], question.level, pairs)
     findings, contrasts = {key: judge(each, question, level) for key, each in evidence.items()}, {}
-    for a, b in pairs:
-        found = evidence[a].found
-        span = float(np.ptp(question.return_range or found.observed))
+    for a, b in ((keys[i], keys[j]) for i, j in pairs):
+        span = float(np.ptp(question.return_range or evidence[a].found.observed))
         paired = ContrastEvidence(findings[a], findings[b], span, evidence[a].rounding)
-        sign = found.data.outcome.sign if question.direct(found.data) else 1
-        contrasts[a, b] = contrast_of(judge(paired, question, level), sign)
+        contrasts[a[0], b[0], a[1]] = Paired.of(judge(paired, question, level))
     return level, findings, contrasts
 
 
@@ -133,27 +122,22 @@ def contest(
     question: Question,
     baselines: bool,
     progress: Progress = silent,
-) -> Comparison:
+) -> Contest:
     """Judge the user's `own` policies. `nuisances` gives those for a policy, or for none."""
-    made, proposals, w = nuisances(None), dict(own), words_for(data.randomized)
+    made, proposals = nuisances(None), dict(own)
     if baselines and not isinstance(data.actions, Doses):
         proposals |= _baselines(data, full_propensities(made, progress))
-    evidence, nudges, issues, sources = (
-        dict[_Key, PolicyEvidence](),
-        dict[str, Any](),
-        list[Issue](),
-        {},
-    )
+
+    evidence, nudges = dict[_Key, PolicyEvidence](), dict[str, Any]()
+    sources, issues = {}, list[Issue]()
     for name, proposal in tracked(list(proposals.items()), "Judging the policies", progress):
         used = suited_to(proposal.policy, nuisances(proposal), progress)
         evidence[name, False] = gather(
             used, proposal.policy, question.gamma, proposal.issues
         ).slim()
-        nudges[name], sources[name] = (
-            Nudging.of(used, proposal, question, progress),
-            used.estimated_by,
-        )
-        if isinstance(nudging := nudges[name], Nudging):
+        sources[name] = used.estimated_by
+        nudges[name] = nudging = Nudging.of(used, proposal, question, progress)
+        if isinstance(nudging, Nudging):
             found, used = nudging.evidence(), nudging.made
             nudges[name] = (
                 nudging.policy.odds,
@@ -162,57 +146,13 @@ def contest(
             )
             evidence[name, True] = found.slim()
         issues += table_warnings(used)
-    level, findings, contrasts = _together(evidence, question)
 
-    entries, warnings = [], warnings_in(issues, w) + source_warnings(data.origin.cohort or {})
-    for name, proposal in proposals.items():
-        told, nudge = answer_of(findings[name, False], data, proposal.policy.kind), None
-        told["issues"] = distinct([*told["issues"], *proposal.issues])
-        told["warnings"] = warnings_in(told["issues"], w)
-        if (name, True) in findings:
-            nudge = Nudge.of(
-                Nudged(cautioned(findings[name, True], evidence[name, True]), *nudges[name]), data
-            )
-        about: dict[str, Any] = {
-            "baseline": name not in own,
-            "rule": rule_of(proposal),
-            "behavior_model": sources[name],
-        }
-        reason = None if nudge else say(nudges[name], w)
-        entries.append(Entry(name=name, nudge=nudge, nudge_reason=reason, **about, **told))
-        remarks = dict.fromkeys(told["warnings"] + (nudge.warnings if nudge else []))
-        warnings += [f"{name}: {remark}" for remark in remarks]
-    settings = {
-        name: getattr(question, name) for name in ("gamma", "seed", "level", "odds", "return_range")
+    level, findings, contrasts = _together(evidence, question)
+    for name in (name for name, nudged in findings if nudged):
+        nudges[name] = Nudged(cautioned(findings[name, True], evidence[name, True]), *nudges[name])
+    entrants = {
+        name: Entrant(proposal, findings[name, False], nudges[name], name not in own, sources[name])
+        for name, proposal in proposals.items()
     }
-    settings |= {
-        "corrected_level": level,
-        "randomized": data.randomized,
-        "outcome": data.outcome.label,
-    }
-    return Comparison(
-        policies=entries,
-        contrasts=[
-            Contrast(
-                a,
-                b,
-                **contrasts[(a, False), (b, False)],
-                nudge=contrasts.get(((a, True), (b, True))),
-            )
-            for a, b in combinations(proposals, 2)
-        ],
-        episodes=data.n_episodes,
-        patients=data.n_patients,
-        decisions=len(data),
-        behavior_value=evidence[next(iter(own)), False].found.usual_care.mean,
-        censoring=censoring_of(data),
-        warnings=warnings,
-        assumptions=assumptions(data, question, UNTRAINED),
-        settings=settings | {"behavior_model": made.estimated_by},
-        issues=distinct(issues),
-        understood=understand(
-            data, made.encoder, made.data, f"each of {listed(own)}", question.gamma
-        ),
-        sites={name: SiteCheck(each.site) for name, each in own.items() if each.site},
-        _balance=made.once("balance", lambda: balance(made)),
-    )
+    usual = evidence[next(iter(own)), False].found.usual_care.mean
+    return Contest(question, data, made, entrants, level, contrasts, usual, distinct(issues))

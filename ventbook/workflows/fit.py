@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['estimator_shown', 'Fit']
 
-# %% ../../nbs/source/workflows/fit.ipynb #322414c6
+# %% ../../nbs/source/workflows/fit.ipynb #04088584
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -20,6 +20,7 @@ from ventbook.estimators.nuisances import Nuisances, fit_nuisances
 from ventbook.learners.choice import Learners
 from ventbook.policies.modify import Modify
 from ventbook.report.comparison import Comparison
+from ventbook.report.contest import comparison_of
 from ventbook.report.issues import say
 from ventbook.report.preview import Preview
 from ventbook.report.result import Audit
@@ -36,7 +37,7 @@ from ventbook.workflows.gathering import Nudging, suited_to
 from ventbook.workflows.proposals import propose
 from ventbook.workflows.spelling import only_one, read_spelling
 
-# %% ../../nbs/source/workflows/fit.ipynb #297ecccf
+# %% ../../nbs/source/workflows/fit.ipynb #13652fcf
 def estimator_shown(proposal: Proposal) -> str | None:
     """Says "user-supplied" if this policy's ratios drift on the table's probabilities. True ones do not."""
     data, policy = proposal.data, proposal.policy
@@ -143,9 +144,10 @@ class Fit:
         }
         data, proposals = propose_all(self.data, named)
         with threadpool_limits(1, "blas"):
-            return contest(
+            found = contest(
                 data, proposals, partial(self._for, data), question, baselines, self.progress
             )
+            return comparison_of(found)
 
     def preview(self, policy: Any = None, by: Sequence[str] | None = None) -> Preview:
         """How the table is understood, what was noticed, and any check of the site. Fits nothing."""

@@ -33,7 +33,7 @@ from .outputs import check_folder, publishing
 from .shape import _learnable, shape, thesis_discount
 from .sources import fill_from_training
 
-# %% ../../nbs/source/workflows/study.ipynb #8f9a2cba
+# %% ../../nbs/source/workflows/study.ipynb #a2dda396
 #| code-fold: true
 _OUTPUTS = ("report.html", "results.json", "cohort.parquet", "policy", "rule")
 
@@ -66,6 +66,7 @@ class Study:
     q_learning: pd.DataFrame  # a row per tabular model
     behavior: BehaviorResult
     shaped: Shaped
+    discount: float  # of the Q-learning
 
     @property
     def audit(self) -> Audit:
@@ -88,13 +89,14 @@ class Study:
         parts = {
             "cohort": cohort,
             "q_learning": self.q_learning,
+            "q_learning_gamma": self.discount,
             "behavior": self.behavior.to_dict(),
         }
         return dict(plain(self.shaped.to_dict() | parts))
 
     def report(self) -> Page:
         """The study as a self-contained HTML page: a `str` that also has `save_figures`."""
-        return study_page(self.data, self.q_learning, self.behavior, self.shaped)
+        return study_page(self.data, self.q_learning, self.behavior, self.shaped, self.discount)
 
     def to_html(self, path: PathLike | None = None) -> Page:
         """The report, which is also written to `path`."""
@@ -120,7 +122,7 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
     """Parquet cannot hold a column that mixes numbers and words, as a spreadsheet's may."""
     return table.astype({name: "string" for name in table if table[name].dtype == object})
 
-# %% ../../nbs/source/workflows/study.ipynb #69d0639d
+# %% ../../nbs/source/workflows/study.ipynb #9a3084db
 def study(
     source: Source | None = None,
     out: PathLike | None = None,
@@ -154,6 +156,7 @@ def study(
         As in `audit`.
     gamma
         The discount per step: by default 1 if the only reward is a final outcome, and else 0.99.
+        By default the Q-learning and the sweep keep the thesis's 0.99.
     scheduler
         The address of a Dask scheduler, over which to spread the full preset's sweep.
     progress
@@ -225,7 +228,7 @@ def study(
     else:
         (runs, behavior), shaped = fit_alongside(background, shaping, progress)
     assert shaped._clinicians is not None
-    result = Study(data, runs, checked(data, behavior, shaped._clinicians), shaped)
+    result = Study(data, runs, checked(data, behavior, shaped._clinicians), shaped, discount)
     if out is not None:
         page = result.report()
         with publishing(check_folder(out, _OUTPUTS), shaped) as draft:
