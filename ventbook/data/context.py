@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/context.ipynb #7260fae1
+# %% ../../nbs/source/data/context.ipynb #7e975d9b
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,14 +13,24 @@ import numpy as np
 import pandas as pd
 
 from ventbook.data.clusters import decides_action
-from ventbook.data.columns import is_time
+from ventbook.data.columns import finite, is_time
 from ventbook.data.later import named_later
 from ventbook.data.steps import GIVEN_STEP, clock
 from ventbook.data.table import Decisions, Floats
 
-# %% ../../nbs/source/data/context.ipynb #dd08eeaa
+# %% ../../nbs/source/data/context.ipynb #54e4def8
 CALENDAR, INTERVAL, HOSPITAL = "calendar time", "time since the last row", "the hospital"
 _ARRIVAL = re.compile(r"adm|intime|start|arriv|enrol")
+
+
+def _hour_of_day(column: "pd.Series[Any]") -> Floats | None:
+    """Times such as 9:30 PM as hours, if the column holds those and no dates."""
+    if column.dtype.kind in "biufmM" or not is_time(column):
+        return None
+    parts = column.astype("string").str.extract(r"(?i)^\s*(\d\d?):(\d\d)[\d:. ]*([ap])?")
+    hour, noon = finite(parts[0]), parts[2].str.lower().fillna("").to_numpy()
+    hours = np.where(noon == "", hour, hour % 12 + 12 * (noon == "p")) + finite(parts[1]) / 60
+    return None if np.isnan(hours).all() else hours
 
 
 def _clocks(data: Decisions) -> Iterator[tuple[str, Floats]]:
@@ -31,7 +41,11 @@ def _clocks(data: Decisions) -> Iterator[tuple[str, Floats]]:
     for name in sorted(data.features, key=lambda name: not _ARRIVAL.search(name)):
         column = table[name]
         dated = column.dtype.kind != "m" and is_time(column) and not named_later(name)
-        if dated and (known := column.notna().to_numpy()).mean() >= 0.9:
+        if (
+            dated
+            and _hour_of_day(column) is None
+            and (known := column.notna().to_numpy()).mean() >= 0.9
+        ):
             hours = np.full(len(table), np.nan)
             hours[known] = clock(table[known], name)[0]
             yield name, np.nan_to_num(hours, nan=np.nanmedian(hours))[data.rows]
@@ -49,6 +63,9 @@ def _own_columns(data: Decisions) -> dict[str, Any]:
             found[CALENDAR if name == "step" else f"{name} as {CALENDAR}"] = first[data.episode]
             starts.append(first)
 
+    for name in (name for name in data.features if not named_later(name)):
+        if (hour := _hour_of_day(data.source[name])) is not None:
+            found[f"{name} as the hour"] = hour[data.rows]
     if "meta_hospital" in data.source and data.source["meta_hospital"].nunique() > 1:
         hospital = "h" + data.source["meta_hospital"].astype("string").fillna("").iloc[data.rows]
         if data.cluster is None or not decides_action(data, pd.factorize(hospital)[0][data.starts]):
@@ -56,10 +73,15 @@ def _own_columns(data: Decisions) -> dict[str, Any]:
     return found
 
 
+def made_from(feature: str) -> str:
+    """The user's column from which a feature of ours was made, or else the feature itself."""
+    return feature.partition(" as ")[0]
+
+
 def with_context(data: Decisions) -> Decisions:
     """The decisions with those confounders among their features, in place of the dates used."""
     own, place = _own_columns(data), np.zeros(len(data.source), int)
     place[data.rows] = np.arange(len(data))
     source = data.source.assign(**{name: values[place] for name, values in own.items()})
-    features = [name for name in data.features if f"{name} as {CALENDAR}" not in own]
+    features = [name for name in data.features if name not in map(made_from, own)]
     return replace(data, source=source, features=(*features, *own)) if own else data

@@ -12,7 +12,7 @@ import pandas as pd
 from ventbook.data.columns import finite, is_time
 from ventbook.data.table import Decisions, Floats
 
-# %% ../../nbs/source/data/later.ipynb #42755fef
+# %% ../../nbs/source/data/later.ipynb #f4319a1a
 _LATER = re.compile(
     r"(^|[_.])((icu|hosp|hospital|unit)?(los|discharge\w*|expire\w*)|length_?of_?stay|stay_?(length|days)"
     r"|disch|disch(time|date)|dispo|disposition|outtime|dod|died|dead|death\w*|deceased|dth\w*"
@@ -22,7 +22,7 @@ _LATER = re.compile(
 )
 _EARLIER = re.compile(
     r"(^|[_.])(pre\w*|prior|before|past|last|baseline|risk|prob\w*|expected|score|family|symptoms?"
-    r"|illness|fever|space)($|[_.])|_at_|so_?far"
+    r"|illness|fever|space|apache\w*|saps\w*|ed)($|[_.])|_at_|so_?far"
 )
 
 

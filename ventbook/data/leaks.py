@@ -51,7 +51,7 @@ def leakage(data: Decisions) -> list[Issue]:
             found[name, what] = warning("leakage", feature=name, of=what)
     return list(found.values())
 
-# %% ../../nbs/source/data/leaks.ipynb #0b856d05
+# %% ../../nbs/source/data/leaks.ipynb #d241fd65
 _LAGGED = re.compile(r"(.*[_.])?(prev|previous|prior|last|lag|lagged|past|before|old)\d*([_.].*)?")
 _ALIKE = 0.01  # the most of its variance that a copy leaves unexplained, as by rounding
 
@@ -102,7 +102,7 @@ def from_next_row(data: Decisions) -> dict[str, str]:
 
 
 _LATER = {
-    "name": "what its name suggests",
+    "name": "the course or the end of the stay, by its name",
     "length": "the length of its episode",
     "treatment": "the treatment that was given",
     "outcome": "the outcome",

@@ -18,9 +18,13 @@ from ventbook.core.issues import Issue, warning
 from ventbook.data.cells import label_codes, numbers, refuse
 from ventbook.data.columns import PATIENT_ID, WORDED_DATE, is_time
 
-# %% ../../nbs/source/data/steps.ipynb #35c24b7c
+# %% ../../nbs/source/data/steps.ipynb #7a42567f
 def _times(table: pd.DataFrame, name: str) -> "pd.Series[pd.Timestamp]":
     text = table[name].astype("string").str.strip()
+    for years, century in (r"[0-6]\d", "20"), (r"[7-9]\d", "19"):  # as Excel writes them
+        text = text.str.replace(
+            rf"^(\d\d?[/.]\d\d?[/.])({years})\b", rf"\g<1>{century}\2", regex=True
+        )
     first, forms = text.dropna().iloc[0], {"ISO8601"}
     if (worded := text.str.fullmatch(WORDED_DATE, case=False)).iloc[0]:
         # A month's name leaves no doubt about the order. SAS puts a colon after the year.

@@ -22,12 +22,13 @@ from ventbook.verdict.analysis import Contest, Entrant, Nudged
 from ventbook.verdict.balance import balance
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/contest.ipynb #4d8e15d2
+# %% ../../nbs/source/report/contest.ipynb #456a9881
 def _entry(name: str, each: Entrant, data: Decisions) -> Entry:
     told, w = answer_of(each.finding, data, each.proposal.policy.kind), words_for(data.randomized)
     told["issues"] = distinct([*told["issues"], *each.proposal.issues])
+    told["warnings"] = warnings_in(told["issues"], w)
     return Entry(
-        **told | {"warnings": warnings_in(told["issues"], w)},
+        **told,
         name=name,
         nudge=Nudge.of(each.nudge, data) if isinstance(each.nudge, Nudged) else None,
         nudge_reason=None if isinstance(each.nudge, Nudged) else say(each.nudge, w),

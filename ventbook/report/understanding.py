@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/understanding.ipynb #2aad1186
+# %% ../../nbs/source/report/understanding.ipynb #abbe5e63
 from dataclasses import dataclass
 from textwrap import fill
 
@@ -12,7 +12,7 @@ import numpy as np
 from ventbook.core.errors import listed
 from ventbook.data.actions import Doses
 from ventbook.data.columns import finite, is_text, is_time
-from ventbook.data.context import CALENDAR
+from ventbook.data.context import made_from
 from ventbook.data.features import Encoder
 from ventbook.data.outcomes import HOSPITAL_DEATH, Survival
 from ventbook.data.schema import RESERVED
@@ -70,7 +70,7 @@ class Understanding:
         )
         return "\n".join(["How the table was understood", *lines])
 
-# %% ../../nbs/source/report/understanding.ipynb #286daff1
+# %% ../../nbs/source/report/understanding.ipynb #25a14e59
 def _outcome(data: Decisions, gamma: float) -> str:
     lost = f"; unknown in {(~data.followed).sum():,} episodes, which are censored" * (
         not data.followed.all()
@@ -133,7 +133,7 @@ def understand(
     for name in sorted(set(given.source) - {*encoder.features, *given.roles}):
         if name in given.ids:
             left_out[name] = "an id"
-        elif f"{name} as {CALENDAR}" in vetted.features:
+        elif name not in vetted.features and name in map(made_from, vetted.features):
             continue
         elif name in vetted.features:
             left_out[name] = "a date or time" if is_time(given.source[name]) else "never varies"

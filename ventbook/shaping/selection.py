@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['ESS_LEVELS', 'Learned', 'learn_policy', 'learn_in_folds']
 
-# %% ../../nbs/source/shaping/selection.ipynb #0a178a8f
+# %% ../../nbs/source/shaping/selection.ipynb #7269802e
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -19,7 +19,7 @@ from ..data.features import Encoder
 from ..data.splits import folds, subsample
 from ..data.table import GAMMA, Decisions, Floats, Ints
 from ..ess.definition import effective_size
-from ..estimators.nuisances import usual_care_q
+from ..estimators.refits import usual_care_q
 from ..estimators.weights import log_weights
 from ..learners.choice import DEFAULT_RULE, Learners
 from .advantages import decision_scores

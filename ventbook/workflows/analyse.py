@@ -3,11 +3,12 @@
 # %% auto #0
 __all__ = ['table_warnings', 'analyse']
 
-# %% ../../nbs/source/workflows/analyse.ipynb #abb39eb9
+# %% ../../nbs/source/workflows/analyse.ipynb #08014101
 from collections.abc import Callable, Sequence
 
 from ventbook.core.issues import Issue, distinct, warning
-from ventbook.estimators.nuisances import Nuisances, within
+from ventbook.estimators.nuisances import Nuisances
+from ventbook.estimators.refits import within
 from ventbook.policies.base import Policy
 from ventbook.verdict.analysis import Analysis, Nudged, Proposal
 from ventbook.verdict.departures import departures

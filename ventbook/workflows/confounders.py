@@ -3,13 +3,14 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/workflows/confounders.ipynb #deae9823
+# %% ../../nbs/source/workflows/confounders.ipynb #a29fc187
 from typing import Any
 
 import numpy as np
 
 from ventbook.estimators.evaluation import evaluate
-from ventbook.estimators.nuisances import Nuisances, refit_without
+from ventbook.estimators.nuisances import Nuisances
+from ventbook.estimators.refits import refit_without
 from ventbook.learners.linear import ridge
 from ventbook.policies.base import Policy
 from ventbook.verdict.effects import Effect, scale_of

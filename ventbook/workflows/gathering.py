@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['suited_to', 'gather', 'gather_within', 'with_outcome', 'Nudging', 'cautioned']
 
-# %% ../../nbs/source/workflows/gathering.ipynb #44196df5
+# %% ../../nbs/source/workflows/gathering.ipynb #6936ed42
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,13 +19,8 @@ from ventbook.estimators.doubly_robust import Weights
 from ventbook.estimators.evaluation import Evaluation, evaluate, running_weights
 from ventbook.estimators.fitted_q import FittedQ
 from ventbook.estimators.model_check import MIN_ESS
-from ventbook.estimators.nuisances import (
-    FEWEST_REFITTED,
-    Nuisances,
-    full_propensities,
-    pieced,
-    within,
-)
+from ventbook.estimators.nuisances import FEWEST_REFITTED, Nuisances, full_propensities
+from ventbook.estimators.refits import pieced, within
 from ventbook.policies.base import Policy
 from ventbook.policies.nudge import IncrementalIntervention
 from ventbook.verdict.analysis import Nudged, Proposal
@@ -59,7 +54,7 @@ def gather(
     """Estimate a policy's advantage, and diagnose the estimate."""
     return examine(made, evaluate(made, policy.weights(made), gamma), problems(noticed), dependence)
 
-# %% ../../nbs/source/workflows/gathering.ipynb #ba69a721
+# %% ../../nbs/source/workflows/gathering.ipynb #89f7059c
 def gather_within(
     made: Nuisances, policy: Policy, evidence: PolicyEvidence, groups: Sequence[Group]
 ) -> Iterator[PolicyEvidence]:
@@ -67,7 +62,8 @@ def gather_within(
     for _, members in groupby(enumerate(groups), key=lambda each: each[1].column):
         column, own = dict(members), dict[int, Nuisances]()
         for k, group in column.items():
-            if made.estimated and FEWEST_REFITTED <= group.episodes.sum() < len(group.episodes):
+            known = (group.episodes & made.data.followed).sum()
+            if made.estimated and known >= FEWEST_REFITTED and not group.episodes.all():
                 key = "within", group.column, group.level
                 own[k] = made.once(key, partial(within, made, group.episodes))
         weights = own and policy.weights(pieced(made, [(column[k].episodes, own[k]) for k in own]))
@@ -77,8 +73,11 @@ def gather_within(
             if weights and k in own:
                 found = evaluate(own[k], weights[rows], evidence.found.gamma)
             off = misfits(own[k] if k in own else within(made, group.episodes, refit=False))
-            known = group.column in made.encoder.features
-            habits = [problem("own_habits", column=group.column, feature=known)]
+            habits = [
+                problem(
+                    "own_habits", column=group.column, feature=group.column in made.encoder.features
+                )
+            ]
             yield evidence.among(group.episodes, habits * (off and not rows.all()), found)
 
 
