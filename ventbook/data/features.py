@@ -70,7 +70,7 @@ def _action_residuals(data: Decisions) -> Floats:
     habit /= np.maximum(habit.sum(axis=1, keepdims=True), 1)
     return np.asarray((np.eye(data.n_actions)[data.action] - habit[data.previous_action]).T)
 
-# %% ../../nbs/source/data/features.ipynb #6c1227ea
+# %% ../../nbs/source/data/features.ipynb #90ccaf59
 class Column(NamedTuple):
     """One column of an encoder's matrix. In its own units, a value is `zero + scale * value`."""
 
@@ -106,10 +106,12 @@ class Encoder:
         previous_action: bool = True,
         history: bool = False,
         by_setting: bool = False,
+        robust: bool = True,
     ) -> "Encoder":
         """Learn scales and categories from these decisions. Rewards play no part.
 
-        A previous action of several settings is read only `by_setting`.
+        A previous action of several settings is read only `by_setting`. Without `robust`, a number
+        is just standardized.
         """
         encoder = cls({}, [], {}, data.n_actions if previous_action and not data.joint else 0, [])
         if previous_action and by_setting and data.joint:
@@ -117,7 +119,7 @@ class Encoder:
             encoder = cls({}, [], {}, len(sizes) + sum(sizes.values()), [], settings=sizes)
         treated: dict[str, list[str]] = {}
         for name in data.features:
-            found = list(encoder._learn(data, name))
+            found = list(encoder._learn(data, name, robust))
             for code in found * (" " not in name):  # only a column of our own has a space
                 treated.setdefault(code, []).append(name)
         if pooled := encoder._learn_levels(data):
@@ -127,12 +129,13 @@ class Encoder:
             encoder.learn_history(subsample(data, most=20_000))
         return encoder
 
-    def _learn(self, data: Decisions, name: str) -> Iterator[str]:
+    def _learn(self, data: Decisions, name: str, robust: bool) -> Iterator[str]:
         column = data.states[name]
         if is_time(column):
             yield "time_features"
         elif not is_text(column):
-            yield from self._learn_numbers(_numbers(data.states, name, data.origin.source), name)
+            values = _numbers(data.states, name, data.origin.source)
+            yield from self._learn_numbers(values, name, robust)
             if is_code(name, column, data.action, data.patient[data.episode]):
                 self.levels[name] = []
                 yield "coded_numbers"
@@ -142,18 +145,19 @@ class Encoder:
             self.levels[name] = []
             yield "text_features"
 
-    def _learn_numbers(self, values: Floats, name: str) -> Iterator[str]:
+    def _learn_numbers(self, values: Floats, name: str, robust: bool) -> Iterator[str]:
         known = values[~np.isnan(values)]
         if len(known) == 0 or (np.ptp(known) == 0 and len(known) == len(values)):
             yield "constant_features"
             return
-        size = np.abs(tame := _winsorized(known)).max() or 1.0  # huge squares would overflow
+        tame = _winsorized(known) if robust else known
+        size = np.abs(tame).max() or 1.0  # huge squares would overflow
         self.numeric[name] = [
             float((tame / size).mean() * size),
             float((tame / size).std() * size) or 1.0,
         ]
         knots, place = np.unique(np.quantile(tame, ndtr(_SCORES)), return_inverse=True)
-        if len(knots) > 4:
+        if robust and len(knots) > 4:
             scores = np.bincount(place, _SCORES) / np.bincount(place)
             if np.corrcoef(tame / size, np.interp(tame, knots, scores))[0, 1] < 0.96:
                 self.scores[name] = [knots.tolist(), scores.tolist()]

@@ -15,7 +15,7 @@ from ..core.threads import learners_pools
 from ..data.features import Encoder, Matrix
 from ..data.table import Decisions, Ints
 
-# %% ../../nbs/source/qlearning/states.ipynb #beb932f1
+# %% ../../nbs/source/qlearning/states.ipynb #9a22675f
 @dataclass(frozen=True)
 class Clusters:
     """Assigns a patient's features to the nearest of some centers."""
@@ -38,7 +38,7 @@ def fit_clusters(data: Decisions, count: int = 650, seed: int = 0) -> Clusters:
     from sklearn.exceptions import ConvergenceWarning
 
     check_number("clusters", count, 1, whole=True)
-    encoder = Encoder.fit(data, previous_action=False)
+    encoder = Encoder.fit(data, previous_action=False, robust=False)  # as in the thesis
     x = encoder(data)
     # Forty rows a center place the centers well enough, and keep forty models quick.
     x = x[np.random.default_rng(seed).permutation(len(x))[: 40 * count]]

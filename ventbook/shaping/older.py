@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 
 from ventbook.data.cells import label_codes
-from ventbook.data.columns import finite
 from ventbook.data.features import Encoder, Matrix, levels_of
 from ventbook.data.history import summary
 from ventbook.data.splits import split, subsample
@@ -23,7 +22,7 @@ def upgraded_policy(about: Mapping[str, Any]) -> dict[str, Any]:
     """The fields of a policy of format 1, with those that it lacks."""
     return {"paced": False, "coding": None, "tried": None, "bins": [], "site": None, **about}
 
-# %% ../../nbs/source/shaping/older.ipynb #9153b498
+# %% ../../nbs/source/shaping/older.ipynb #cc0dcfd9
 def _window(kind: str, values: Floats, step: Ints) -> Floats:
     """A kind such as "mean last 3". It is 0 where the window holds only gaps."""
     how, end, span = kind.split()
@@ -73,22 +72,12 @@ def in_earlier_order(data: Decisions) -> Decisions:
     return data.take(*by_content(data, label, *sums, first_magnitudes(data)))
 
 
-def _plainly_scaled(data: Decisions, **options: bool) -> Encoder:
-    """Scaled by the mean and standard deviation of all cells, and without normal scores."""
-    encoder = replace(Encoder.fit(data, **options), scores={}, limits={})
-    encoder.gaps[:] = [name for name in encoder.gaps if np.isnan(finite(data.states[name])).any()]
-    for name in encoder.numeric:
-        values = finite(data.states[name])
-        encoder.numeric[name] = [float(np.nanmean(values)), float(np.nanstd(values)) or 1.0]
-    return encoder
-
-
 def second_encoder(everyone: Decisions, width: int) -> Encoder:
     """The encoder of a sweep of format 2, whose networks have `width` inputs.
 
     Any inputs for windows, which came last and were not stored, are held at their mean.
     """
-    encoder = _plainly_scaled(data := subsample(everyone), by_setting=True)
+    encoder = Encoder.fit(data := subsample(everyone), by_setting=True, robust=False)
     if data.step.any():
         encoder.learn_history(subsample(data, most=20_000))
         encoder.history.extend([("start", 0, 0.0, 1e30)] * min(width - len(encoder.names), 24))
@@ -104,7 +93,7 @@ def first_encoder(training: Decisions, seed: int) -> Encoder:
     )
     if data.n_patients > 1:  # a sixth was kept aside
         data = data.subset(split(data, [5, 1], seed) == 0)
-    encoder = _plainly_scaled(data)
+    encoder = Encoder.fit(data, robust=False)
     for name in [*encoder.levels]:
         if name in encoder.numeric or len(set(levels_of(data.states[name])[0])) > 30:
             del encoder.levels[name]
