@@ -96,7 +96,7 @@ def stored_encoders(
     )
     return encoders if fit else []  # those of another sweep, which `Checkpoints` refuses
 
-# %% ../../nbs/source/shaping/checkpoints.ipynb #4f7f629c
+# %% ../../nbs/source/shaping/checkpoints.ipynb #8e0edb49
 class Checkpoints:
     """A folder with the state of each run of one sweep.
 
@@ -172,6 +172,6 @@ class Checkpoints:
     def load(self, number: int) -> tuple[int, State]:
         """A run's steps and state."""
         done, state = _stored(self.folder / f"run-{number:04}.npz")
-        if _inputs(state) not in (None, self.inputs[number].x.shape[1]):
+        if state and _inputs(state) not in (None, self.inputs[number].x.shape[1]):
             raise self._refusal(["data"])
         return done, state

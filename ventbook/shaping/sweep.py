@@ -55,7 +55,7 @@ class Trained:
     run: Run
     actor: Layers | None  # each layer is inputs by outputs, biases last; None if the run diverged
 
-# %% ../../nbs/source/shaping/sweep.ipynb #7bc41feb
+# %% ../../nbs/source/shaping/sweep.ipynb #c2a9ca10
 def population_size(data: Experience, settings: Settings, on_gpu: bool, threads: int = 1) -> int:
     """The most runs that a worker trains at once."""
     sizes = [data.x.shape[1], *settings.hidden, data.log_behavior.shape[1]]
@@ -77,14 +77,14 @@ def _finished(state: State) -> State:
 
 
 def _populations(
-    runs: Sequence[Run], done: list[int], total: int, width: int, count: int
+    runs: Sequence[Run], done: list[int], inputs: list[int], total: int, width: int, count: int
 ) -> deque[list[int]]:
     """Split the unfinished runs evenly, into at least a population a worker where they allow."""
     alike = defaultdict(list)
     # Runs that share their batches go together: their episodes need no padding to match.
     for number, run in sorted(enumerate(runs), key=lambda pair: (pair[1].fold, pair[1].repeat)):
         if done[number] < total:
-            alike[run.divergence.name, done[number]].append(number)
+            alike[run.divergence.name, done[number], inputs[run.fold]].append(number)
     width = min(width, math.ceil(sum(map(len, alike.values())) / count))
     return deque(
         part.tolist()
@@ -114,7 +114,8 @@ def train(
         store = Checkpoints(store, runs, folds, settings)
     loaded = [store.load(number) if store else (0, {}) for number in range(len(runs))]
     done, states = [steps for steps, _ in loaded], [state for _, state in loaded]
-    waiting = _populations(runs, done, settings.total, width, pool.count)
+    inputs = [fold.x.shape[1] for fold in folds]  # only networks of one shape can be stacked
+    waiting = _populations(runs, done, inputs, settings.total, width, pool.count)
     running: dict[Any, tuple[list[int], int]] = {}
     pool.share(folds)
     while True:
