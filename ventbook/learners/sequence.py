@@ -18,25 +18,29 @@ from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import leading_contrasts
 
-# %% ../../nbs/source/learners/sequence.ipynb #d65fbe71
-_WIDTH, _BATCH_ROWS, _PASSES, _MOST_STEPS, _MOST_INPUTS = 24, 600, 18, 600, 60
+# %% ../../nbs/source/learners/sequence.ipynb #5a68c88d
+_WIDTH, _HEADS, _MOST_INPUTS = 24, 6, 60
+_BATCH_ROWS, _PASSES, _MOST_STEPS = 600, 18, 600
 
 
 class _Network(nn.Module):
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
-        self.reads, self.says = nn.Linear(6 * inputs, 2 * _WIDTH), nn.Linear(2 * _WIDTH, outputs)
+        self.reads = nn.Linear(6 * inputs, 2 * _WIDTH + _HEADS)
+        self.says = nn.Linear(2 * _WIDTH + _HEADS, outputs)
         self.edges = nn.Parameter(torch.empty(3, inputs))
-        self.remembers = nn.GRU(_WIDTH, _WIDTH, batch_first=True)
+        self.remembers = nn.LSTM(_WIDTH, _WIDTH, batch_first=True)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         """From stays by steps by inputs, to stays by steps by outputs."""
         change = x - torch.cat([x[:, :1], x[:, :-1]], dim=1)
         sides = (torch.tanh(4 * (x - edge)) for edge in self.edges)
         seen = torch.cat([x, 0.7 * change, torch.tanh(3 * change), *sides], dim=2)
-        value, gate = self.reads(seen).chunk(2, dim=2)
+        value, gate, score = self.reads(seen).split([_WIDTH, _WIDTH, _HEADS], dim=2)
         now = value * torch.tanh(gate + 0.5)
-        return torch.as_tensor(self.says(torch.cat([now, self.remembers(now)[0]], dim=2)))
+        attention = (6 * score).clamp(-30, 30).exp()  # a softmax over the rows so far
+        recalled = (attention * value[..., :_HEADS]).cumsum(dim=1) / attention.cumsum(dim=1)
+        return torch.as_tensor(self.says(torch.cat([now, recalled, self.remembers(now)[0]], dim=2)))
 
 
 def _batches(step: Matrix, size: int, rng: np.random.Generator) -> list[torch.Tensor]:
@@ -67,15 +71,17 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
         self.network_ = _Network(x.shape[1], sum(way.shape[1] for way in self.ways_) + 1)
         for weights in self.network_.parameters():  # torch's own start, from our generator
             weights.data = torch.tensor(rng.uniform(-1, 1, weights.shape) / _WIDTH**0.5).float()
-        self.network_.reads.weight.data *= (_WIDTH / 18 / x.shape[1]) ** 0.5
+        self.network_.reads.weight.data *= (_WIDTH / 6 / x.shape[1]) ** 0.5
         self.network_.edges.data += torch.tensor([[-0.7], [0], [0.7]])
         keeping = self.network_.get_parameter("remembers.bias_hh_l0")  # memories of many lengths
-        keeping.data[_WIDTH:-_WIDTH] = torch.linspace(-1, 2, _WIDTH)
+        keeping.data[_WIDTH : 2 * _WIDTH] = torch.linspace(0, 3, _WIDTH)
         optimizer = torch.optim.AdamW(self.network_.parameters(), weight_decay=0.2, fused=True)
 
         # Each step of the optimizer walks along the stays, so long ones get fewer and larger steps.
         longer = float(np.clip(len(x) / (x[:, 0] == 0).sum() / 6, 1, 4))
-        size, lasso = int(_BATCH_ROWS * longer), 1 / len(x) ** 0.5
+        # A small table gets small batches: more passes over it would only memorize its stays.
+        size = int(longer * np.clip(_PASSES * len(x) / _MOST_STEPS, _BATCH_ROWS / 2, _BATCH_ROWS))
+        lasso = 1 / len(x) ** 0.5
         steps = min(_PASSES * len(x) // size, int(_MOST_STEPS / longer))
         batches: list[torch.Tensor] = []
         for done in np.arange(steps) / steps:
@@ -85,7 +91,7 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
             sizes = self.network_.reads.weight.view(-1, x.shape[1]).norm(dim=0)
             optimizer.param_groups[0]["lr"] = 0.025 * min(1, 2 * (1 - done))
             optimizer.zero_grad()
-            (loss + lasso * min(1, 4 * done) * sizes.log1p().sum()).backward()
+            (loss + lasso * min(1, 3 * done) * sizes.log1p().sum()).backward()
             optimizer.step()
         return self
 
