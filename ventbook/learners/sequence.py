@@ -18,8 +18,8 @@ from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import leading_contrasts
 
-# %% ../../nbs/source/learners/sequence.ipynb #5a68c88d
-_WIDTH, _HEADS, _MOST_INPUTS = 24, 6, 60
+# %% ../../nbs/source/learners/sequence.ipynb #07234bd2
+_WIDTH, _HEADS, _MOST_INPUTS, _KEPT_INPUTS = 24, 6, 60, 16
 _BATCH_ROWS, _PASSES, _MOST_STEPS = 600, 18, 600
 
 
@@ -29,14 +29,20 @@ class _Network(nn.Module):
         self.reads = nn.Linear(6 * inputs, 2 * _WIDTH + _HEADS)
         self.says = nn.Linear(2 * _WIDTH + _HEADS, outputs)
         self.edges = nn.Parameter(torch.empty(3, inputs))
+        self.kept = torch.arange(inputs)
         self.remembers = nn.LSTM(_WIDTH, _WIDTH, batch_first=True)
+
+    def by_input(self) -> torch.Tensor:
+        return self.reads.weight.unflatten(1, (6, -1))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         """From stays by steps by inputs, to stays by steps by outputs."""
+        x, weights = x[..., self.kept], self.by_input()[..., self.kept].flatten(1)
         change = x - torch.cat([x[:, :1], x[:, :-1]], dim=1)
-        sides = (torch.tanh(4 * (x - edge)) for edge in self.edges)
+        sides = (torch.tanh(4 * (x - edge)) for edge in self.edges[:, self.kept])
         seen = torch.cat([x, 0.7 * change, torch.tanh(3 * change), *sides], dim=2)
-        value, gate, score = self.reads(seen).split([_WIDTH, _WIDTH, _HEADS], dim=2)
+        read = functional.linear(seen, weights, self.reads.bias)
+        value, gate, score = read.split([_WIDTH, _WIDTH, _HEADS], dim=2)
         now = value * torch.tanh(gate + 0.5)
         attention = (6 * score).clamp(-30, 30).exp()  # a softmax over the rows so far
         recalled = (attention * value[..., :_HEADS]).cumsum(dim=1) / attention.cumsum(dim=1)
@@ -88,7 +94,9 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
             batches = batches or _batches(x[:, 0], size, rng)
             rows = batches.pop()
             loss = self._loss(self.network_(inputs[rows])[rows >= 0], targets[rows[rows >= 0]])
-            sizes = self.network_.reads.weight.view(-1, x.shape[1]).norm(dim=0)
+            sizes = self.network_.by_input().flatten(0, 1).norm(dim=0)
+            if done > 0.35 and len(self.network_.kept) > _KEPT_INPUTS:
+                self.network_.kept = sizes.topk(_KEPT_INPUTS).indices
             optimizer.param_groups[0]["lr"] = 0.025 * min(1, 2 * (1 - done))
             optimizer.zero_grad()
             (loss + lasso * min(1, 3 * done) * sizes.log1p().sum()).backward()
