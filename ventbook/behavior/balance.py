@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['WeightCheck', 'check_weights']
 
-# %% ../../nbs/source/behavior/balance.ipynb #eac8c43d
+# %% ../../nbs/source/behavior/balance.ipynb #7c4406c7
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +12,11 @@ import pandas as pd
 
 from ..core.errors import InputError
 from ..core.issues import warning
+from ..data.disclosure import FEW, patients_in
 from ..data.features import Encoder
 from ..data.table import Decisions, Floats
 
-# %% ../../nbs/source/behavior/balance.ipynb #451691ff
+# %% ../../nbs/source/behavior/balance.ipynb #5d2f1205
 _IMBALANCE, _BEYOND_CHANCE = 0.1, 4.0  # standard deviations; standard errors
 
 
@@ -96,8 +97,9 @@ def check_weights(data: Decisions) -> WeightCheck:
     encoder, labels = Encoder.fit(data, by_setting=True), dict[str, str]()
     for view in views:
         name = f"previous {view.treatment.name if data.joint else 'action'}"
+        sizes = patients_in(view.action, data.patient[data.episode])
         labels |= {
-            f"{name} {k}": f"{name} {label}" for k, label in enumerate(view.treatment.labels)
+            f"{name} {k}": f"{name} {view.treatment.labels[k]}" for k in sizes.index[sizes > FEW]
         }
     x = pd.DataFrame(encoder(data), columns=encoder.names).rename(columns=labels)
     graded = x.loc[:, x.nunique() > 2]
@@ -135,7 +137,7 @@ def check_weights(data: Decisions) -> WeightCheck:
     if off.any():
         worst = balance[off].nlargest(1, "after").iloc[0]
         problems.append(
-            warning("unbalanced", count=off.sum(), feature=worst["feature"], gap=worst["after"])
+            warning("unbalanced", features=off.sum(), feature=worst["feature"], gap=worst["after"])
         )
     balance = balance.sort_values("before", ascending=False, ignore_index=True)
     return WeightCheck(steps, balance, problems, ratios.mean(), allowed, len(views) > 1)

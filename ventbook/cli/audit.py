@@ -13,7 +13,7 @@ import ventbook as vb
 from . import options as opt
 from .console import emit, run
 
-# %% ../../nbs/source/cli/audit.ipynb #205393d3
+# %% ../../nbs/source/cli/audit.ipynb #0f5b741f
 def audit(
     source: Annotated[
         Path,
@@ -49,6 +49,7 @@ def audit(
     drop: opt.Drop = None,
     seed: opt.Seed = 0,
     as_json: opt.Json = False,
+    force: opt.Force = False,
     odds: opt.Odds = 2.0,
     nudge: opt.Nudged = True,
     cap: Annotated[

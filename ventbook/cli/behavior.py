@@ -12,7 +12,7 @@ import ventbook as vb
 from . import options as opt
 from .console import emit, run
 
-# %% ../../nbs/source/cli/behavior.ipynb #12b05275
+# %% ../../nbs/source/cli/behavior.ipynb #17869ecd
 def behavior(
     source: opt.OptionalSource = None,
     report: opt.Report = None,
@@ -28,6 +28,7 @@ def behavior(
     drop: opt.Drop = None,
     seed: opt.Seed = 0,
     as_json: opt.Json = False,
+    force: opt.Force = False,
     figures: opt.Figures = None,
     figure_format: opt.FigureFormat = "svg",
     outcome: opt.Outcome = None,

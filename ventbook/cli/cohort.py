@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['cohort']
 
-# %% ../../nbs/source/cli/cohort.ipynb #39a44b4f
+# %% ../../nbs/source/cli/cohort.ipynb #ae943acc
 import sys
 import warnings
 from collections.abc import Mapping
@@ -13,11 +13,11 @@ from typing import Annotated, Any
 import typer
 
 from . import options as opt
-from .console import check_page, emit, progress_bars, write_page
+from .console import PageOutput, emit, progress_bars
 from ..core.errors import InputError
 from ..core.files import check_writable
 
-# %% ../../nbs/source/cli/cohort.ipynb #b7cb5fa3
+# %% ../../nbs/source/cli/cohort.ipynb #b62fbf2e
 def _check_outputs(source: Path, items: Path | None, outputs: list[Path]) -> None:
     """Refuse to write over one of the inputs, or twice to one file."""
     from ventbook.hospital.layouts import layout_of
@@ -56,6 +56,7 @@ def cohort(
     rule: opt.Rule = None,
     seed: opt.Seed = 0,  # every command takes one; nothing here is random
     as_json: opt.Json = False,
+    force: opt.Force = False,
     figures: opt.Figures = None,
     figure_format: opt.FigureFormat = "svg",
     action: Annotated[
@@ -70,14 +71,14 @@ def cohort(
 
     Writes the decision table, and prints how many stays each rule excluded.
     """
-    from ventbook.data.reader import check_table_name, write_table
+    from ventbook.data.writer import check_table_name, write_table
     from ventbook.hospital.cohort import CohortWarning
     from ventbook.report.cohort import cohort_headline, cohort_page
     from ventbook.workflows.cohort import load_cohort
 
-    check_table_name(out)
+    check_table_name(out, force)
     _check_outputs(source, items, [path for path in (out, report) if path])
-    check_page(report, figures, figure_format)
+    (page := PageOutput(report, figures, figure_format, force)).check()
     with (
         progress_bars() as progress,
         warnings.catch_warnings(action="ignore", category=CohortWarning),
@@ -91,9 +92,8 @@ def cohort(
             action=action,
         )
     account = table.attrs["cohort"]
-    write_table(table, out)
-    if report or figures:
-        write_page(cohort_page(table), report, figures, figure_format)
+    write_table(table, out, force)
+    page.write(lambda: cohort_page(table))
     for message in account["warnings"]:
         print(f"Warning: {message}", file=sys.stderr)
     wrote = f"Wrote {out} and {report}." if report else f"Wrote {out}."

@@ -14,7 +14,7 @@ from ventbook.cli import options as opt
 from ventbook.cli.console import emit, run
 from ventbook.core.errors import InputError
 
-# %% ../../nbs/source/cli/compare.ipynb #0fe515b7
+# %% ../../nbs/source/cli/compare.ipynb #400df028
 def _named(option: str) -> tuple[str, str]:
     name, _, source = (part.strip() for part in option.partition("="))
     if not name or not source:
@@ -67,6 +67,7 @@ def compare(
     drop: opt.Drop = None,
     seed: opt.Seed = 0,
     as_json: opt.Json = False,
+    force: opt.Force = False,
 ) -> None:
     """Judge several policies against the clinicians and each other.
 

@@ -3,16 +3,17 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/cli/console.ipynb #751b5d2f
+# %% ../../nbs/source/cli/console.ipynb #cc2a6e24
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .options import arguments
 from ..core.errors import InputError, check_choice
-from ..core.files import check_not_input, check_writable, to_json, write_text
+from ..core.files import check_not_input, check_writable, to_json
 from ..core.progress import Progress
 
 if TYPE_CHECKING:
@@ -51,41 +52,48 @@ def progress_bars() -> Iterator[Progress]:
 
         yield report
 
-# %% ../../nbs/source/cli/console.ipynb #747aa5d9
-def check_page(
-    out: Path | None, figures: Path | None, figure_format: str, source: object = None
-) -> None:
-    """Fail now if the page or its figures could not be written, or would destroy something."""
-    check_choice("--figure-format", figure_format, ("svg", "pdf"))
-    folder = figures and check_writable(figures, folder=True)
-    if out is None:
-        return
-    path = check_writable(out)
-    check_not_input(path, source)
-    from ventbook.report.page import check_page_path
+# %% ../../nbs/source/cli/console.ipynb #e5957650
+@dataclass(frozen=True)
+class PageOutput:
+    """Where a command writes its page and its figures, if anywhere."""
 
-    check_page_path(path)
-    if folder and folder.resolve().is_relative_to(path.resolve()):
-        raise InputError(f"{out} cannot be both the report and a folder. Choose another --figures.")
+    report: Path | None
+    figures: Path | None
+    figure_format: str
+    force: bool
 
+    def check(self, source: object = None) -> None:
+        """Fail now if they could not be written, or would destroy something."""
+        check_choice("--figure-format", self.figure_format, ("svg", "pdf"))
+        folder = self.figures and check_writable(self.figures, folder=True)
+        if self.report is None:
+            return
+        from ventbook.report.page import check_page_path
 
-def write_page(page: "Page", out: Path | None, figures: Path | None, figure_format: str) -> None:
-    """Write the page, its figures, or both."""
-    check_page(out, figures, figure_format)  # a file may have appeared during the work
-    if out:
-        write_text(out, page)
-    if figures:
-        page.save_figures(figures, figure_format)
+        check_not_input(self.report, source)
+        path = check_page_path(self.report, self.force)
+        if folder and folder.resolve().is_relative_to(path.resolve()):
+            raise InputError(
+                f"{path} cannot be both the report and a folder. Choose another --figures."
+            )
+
+    def write(self, make: "Callable[[], Page]") -> None:
+        if self.report or self.figures:
+            page = make().save(self.report, self.force)
+            if self.figures:
+                page.save_figures(self.figures, self.figure_format, self.force)
 
 
 def run(workflow: Callable[..., Any], flags: Mapping[str, Any], **more: Any) -> Any:
     """Call a workflow with a command's flags, and write the page and figures that they ask for."""
     given = arguments(flags) | more
-    source, _, report = given.pop("source"), given.pop("as_json"), given.pop("report", None)
-    figures, figure_format = given.pop("figures"), given.pop("figure_format")
-    check_page(report, figures, figure_format, source)
+    source, _ = given.pop("source"), given.pop("as_json")
+    force = given["force"] if "out" in given else given.pop("force")  # a folder is the workflow's
+    output = PageOutput(
+        given.pop("report", None), given.pop("figures"), given.pop("figure_format"), force
+    )
+    output.check(source)
     with progress_bars() as progress:
         result = workflow(source, **given, progress=progress)
-    if report or figures:
-        write_page(result.to_html(), report, figures, figure_format)
+    output.write(lambda: result.to_html())
     return result

@@ -13,7 +13,7 @@ import ventbook as vb
 from . import options as opt
 from .console import emit, run
 
-# %% ../../nbs/source/cli/kernel.ipynb #862c37d7
+# %% ../../nbs/source/cli/kernel.ipynb #c4435a5c
 def kernel(
     source: Annotated[Path, typer.Argument(metavar="TABLE", help="A CSV, Parquet or .xlsx file.")],
     report: opt.Report = None,
@@ -26,6 +26,7 @@ def kernel(
     drop: opt.Drop = None,
     seed: opt.Seed = 0,
     as_json: opt.Json = False,
+    force: opt.Force = False,
     figures: opt.Figures = None,
     figure_format: opt.FigureFormat = "svg",
 ) -> None:

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['main']
 
-# %% ../../nbs/source/cli/main.ipynb #8d175be8
+# %% ../../nbs/source/cli/main.ipynb #dd52f08e
 import os
 import sys
 from collections.abc import Sequence
@@ -17,13 +17,15 @@ from .behavior import behavior
 from .cohort import cohort
 from .compare import compare
 from .kernel import kernel
+from .options import as_flag
 from .shape import shape
 from .simulate import simulate
 from .study import study
 from ..core.errors import InputError
+from ..core.options import spelled_by
 from ..core.scratch import tidy_when_stopped
 
-# %% ../../nbs/source/cli/main.ipynb #f433fb59
+# %% ../../nbs/source/cli/main.ipynb #12537c94
 _app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
@@ -63,7 +65,7 @@ def _fail(message: str, status: int) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the `ventbook` command."""
     try:
-        with tidy_when_stopped():
+        with tidy_when_stopped(), spelled_by(as_flag):
             _app(arguments, prog_name="ventbook")
     except InputError as error:
         _fail(str(error), 2)

@@ -3,7 +3,8 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/cli/options.ipynb #3377f662
+# %% ../../nbs/source/cli/options.ipynb #9c88686f
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -81,7 +82,7 @@ Censored = Annotated[
     ),
 ]
 
-# %% ../../nbs/source/cli/options.ipynb #821b1222
+# %% ../../nbs/source/cli/options.ipynb #27891755
 Seed = Annotated[
     int,
     typer.Option(min=0, max=2**31 - 1, metavar="N", help="The same seed gives the same result."),
@@ -115,6 +116,9 @@ ReturnRange = Annotated[
     tuple[float, float] | None,
     typer.Option(metavar="LOW HIGH", help="The possible returns; by default those observed."),
 ]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace a file that is write-protected, or not ventbook's.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Report = Annotated[
     Path | None, typer.Option("--out", metavar="FILE", help="Also write an HTML report.")
@@ -124,7 +128,7 @@ Figures = Annotated[
 ]
 FigureFormat = Annotated[str, typer.Option(metavar="svg|pdf", help="The format of those figures.")]
 
-# %% ../../nbs/source/cli/options.ipynb #68e7b30f
+# %% ../../nbs/source/cli/options.ipynb #8928f978
 def _mapping(flag: str, pairs: list[str] | None, example: str) -> dict[str, str]:
     parts = [[part.strip() for part in pair.partition("=")] for pair in pairs or []]
     found = {name: value for name, sign, value in parts if name and sign}
@@ -133,6 +137,19 @@ def _mapping(flag: str, pairs: list[str] | None, example: str) -> dict[str, str]
             f"Cannot use --{flag} {' '.join(pairs or [])}. Give each name once, with its value, as in --{flag} {example}."
         )
     return found
+
+
+_FLAGS = {"columns": "col", "rules": "rule"}
+
+
+def as_flag(name: str, value: Any) -> str:
+    """An option as it is typed in a command."""
+    flag = "--" + _FLAGS.get(name, name).replace("_", "-")
+    if isinstance(value, Mapping):
+        return " ".join(as_flag(name, f"{key}={each}") for key, each in value.items())
+    if value is None or value is True:
+        return flag
+    return f"{flag} {shlex.quote(','.join(value) if isinstance(value, list) else str(value))}"
 
 
 def arguments(flags: Mapping[str, Any]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ import ventbook as vb
 from . import options as opt
 from .console import emit, run
 
-# %% ../../nbs/source/cli/shape.ipynb #d4c4a308
+# %% ../../nbs/source/cli/shape.ipynb #af14511b
 def shape(
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder for the results and the policy.")
@@ -58,6 +58,7 @@ def shape(
     drop: opt.Drop = None,
     seed: opt.Seed = 0,
     as_json: opt.Json = False,
+    force: opt.Force = False,
     figures: opt.Figures = None,
     figure_format: opt.FigureFormat = "svg",
     outcome: opt.Outcome = None,

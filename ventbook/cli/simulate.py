@@ -11,9 +11,8 @@ import typer
 
 from . import options as opt
 from .console import emit, progress_bars
-from ..core.files import check_writable
 
-# %% ../../nbs/source/cli/simulate.ipynb #1d17f598
+# %% ../../nbs/source/cli/simulate.ipynb #35491980
 def simulate(
     out: Annotated[Path, typer.Option(help="A .parquet, .csv or .csv.gz file.")],
     patients: Annotated[int, typer.Option(help="How many patients.")] = 7281,
@@ -26,17 +25,17 @@ def simulate(
     effect: Annotated[bool, typer.Option(help="Whether the action affects the patient.")] = True,
     seed: opt.Seed = 0,
     as_json: opt.Json = False,
+    force: opt.Force = False,
 ) -> None:
     """Write a decision table of simulated patients.
 
     The table holds the clinicians' true probabilities, so it needs only a policy or a rule to
     be audited.
     """
-    from ventbook.data.reader import check_table_name, write_table
+    from ventbook.data.writer import check_table_name, write_table
     from ventbook.simulation import simulator
 
-    check_table_name(out)
-    check_writable(out)
+    check_table_name(out, force)
     with progress_bars() as progress:
         table = simulator.simulate(
             patients,
@@ -46,6 +45,6 @@ def simulate(
             effect=effect,
             progress=progress,
         )
-    write_table(table, out)
+    write_table(table, out, force)
     result = {"out": out, "episodes": patients, "decisions": len(table), "seed": seed}
     emit(result, f"Wrote {len(table):,} decisions of {patients:,} patients to {out}.", as_json)

@@ -13,7 +13,7 @@ import ventbook as vb
 from . import options as opt
 from .console import emit, run
 
-# %% ../../nbs/source/cli/study.ipynb #e8776702
+# %% ../../nbs/source/cli/study.ipynb #5d12a716
 def study(
     out: Annotated[
         Path,
@@ -37,6 +37,7 @@ def study(
     drop: opt.Drop = None,
     seed: opt.Seed = 0,
     as_json: opt.Json = False,
+    force: opt.Force = False,
     figures: opt.Figures = None,
     figure_format: opt.FigureFormat = "svg",
     outcome: opt.Outcome = None,

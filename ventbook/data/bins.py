@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/bins.ipynb #588cacec
+# %% ../../nbs/source/data/bins.ipynb #3abd1d36
 from collections.abc import Sequence
 from itertools import count
 
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ventbook.core.errors import InputError
+from ventbook.core.options import option
 from ventbook.data.columns import finite
 from ventbook.data.table import Decisions
 from ventbook.data.treatment import PRESSURE, VENTILATOR, Setting, action_columns, are_bins
@@ -65,20 +66,20 @@ def bins_of(data: Decisions) -> tuple[Setting, ...]:
                 found.append(Setting.binned(name, edges, VENTILATOR.get(name, ["cmH2O"])[0]))
     return tuple(found)
 
-# %% ../../nbs/source/data/bins.ipynb #a8e5b53c
+# %% ../../nbs/source/data/bins.ipynb #23f7ab11
 def check_bins(table: pd.DataFrame, settings: Sequence[Setting]) -> None:
     """Refuse a table whose bins stand for other doses than those of a policy's `settings`."""
-    source, rules, faults = table.attrs.get("source", "The table"), [], []
+    source, rules, faults = table.attrs.get("source", "The table"), {}, []
     names, acting = [setting.name for setting in settings], action_columns(table)
     if names == [PRESSURE] and len(acting) > 1:
         raise InputError(
             f"{source} has the ventilator's settings as its action, but the policy chooses the "
-            "driving pressure. Build the cohort with --action pressure."
+            f"driving pressure. Build the cohort with {option('action', 'pressure')}."
         )
     if len(names) > 1 and _stated(table, "bin_edges") and not set(names) & set(table):
         raise InputError(
             f"{source} lacks {', '.join(names)}, which the policy chooses. Build the cohort with "
-            "--action settings."
+            f"{option('action', 'settings')}."
         )
     for setting in settings:
         bins, doses, rule = _places(table, setting.name)
@@ -93,11 +94,11 @@ def check_bins(table: pd.DataFrame, settings: Sequence[Setting]) -> None:
             faults.append(f"{bins} does not hold the policy's bins of {doses}")
         else:
             continue
-        rules.append(f"--rule {rule}={_said(setting.edges)}")
+        rules[rule] = _said(setting.edges)
     if faults:
         raise InputError(
             f"{source}: {', and '.join(faults)}, so its numbers stand for other doses than the "
-            f"policy's do. Build the cohort with {' '.join(rules)} (in Python, rules=), or cut "
+            f"policy's do. Build the cohort with {option('rules', rules)}, or cut "
             "the doses at those edges."
         )
 

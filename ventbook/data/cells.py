@@ -3,20 +3,43 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/cells.ipynb #b8ae1e45
+# %% ../../nbs/source/data/cells.ipynb #1c0bf103
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from ventbook.core.errors import InputError
-from ventbook.data.reader import where
+from ventbook.core.options import option
 
-# %% ../../nbs/source/data/cells.ipynb #382a09cd
+# %% ../../nbs/source/data/cells.ipynb #cd088d21
+def where(table: pd.DataFrame, position: int) -> str:
+    """Name a row for a message: as a spreadsheet numbers it, or by a data frame's index."""
+    return f"{table.attrs.get('source', 'The table')}, row {table.index[position]}"
+
+
+def spelled(value: object) -> str:
+    """A cell as a table would hold it. Single precision has only seven digits."""
+    if isinstance(value, np.float32):
+        value = float(str(value))
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def shown_cell(value: Any) -> str:
+    return (
+        "empty"
+        if pd.isna(value)
+        else repr(value[:40])
+        if isinstance(value, str)
+        else spelled(value)
+    )
+
+
 def refuse(table: pd.DataFrame, bad: NDArray[np.bool_], column: str, problem: str) -> None:
     if bad.any():
         first, more = int(bad.argmax()), int(bad.sum()) - 1
-        value = table[column].iloc[first]
-        shown = "empty" if pd.isna(value) else repr(value[:40]) if isinstance(value, str) else value
+        shown = shown_cell(table[column].iloc[first])
         others = f" The same holds for {more:,} more." if more else ""
         raise InputError(f"{where(table, first)}: {column} is {shown}. {problem}{others}")
 
@@ -35,7 +58,7 @@ def numbers(
     if raw.dtype.kind == "O":  # one stray word keeps decimal commas unread: blame the word
         words = bad & ~raw.astype(str).str.fullmatch(r"-?\d+,\d+").to_numpy(bool, na_value=False)
         bad = words if words.any() else bad
-    hint = " For an outcome in words, or one that is unknown for some, use --outcome, or flag those episodes and use --censored."
+    hint = f" For an outcome in words, or one that is unknown for some, use {option('outcome')}, or flag those episodes and use {option('censored')}."
     refuse(table, bad, column, "It must be a finite number." + hint * (column == "reward"))
     refuse(table, np.abs(values) > 1e15, column, "That is past the limit of 1e15; rescale it.")
     return values
@@ -60,7 +83,22 @@ def probability(table: pd.DataFrame, column: str) -> NDArray[np.float64]:
     return np.minimum(values, 1.0)
 
 
+def id_codes(table: pd.DataFrame, column: str) -> NDArray[np.int64]:
+    """Number a column's ids, and a gap -1. Ids that have been through a float are refused."""
+    codes, ids = pd.factorize(table[column])
+    if ids.dtype.kind == "f":
+        rounded = np.spacing(np.abs(np.asarray(ids))) > 1
+    else:
+        rounded = ids.dtype.kind == "O" and ids.astype(str).str.fullmatch(r"\d\.\d+[eE]\+\d\d")
+    if np.any(rounded):
+        problem = (
+            "It has lost its last digits, so different ids may have merged. Export ids as text."
+        )
+        refuse(table, np.append(rounded, False)[codes], column, problem)
+    return np.asarray(codes)
+
+
 def label_codes(table: pd.DataFrame, column: str) -> NDArray[np.int64]:
-    codes: NDArray[np.int64] = pd.factorize(table[column])[0]
+    codes = id_codes(table, column)
     refuse(table, codes < 0, column, "Every row needs one.")
     return codes

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/chances.ipynb #b3da4682
+# %% ../../nbs/source/data/chances.ipynb #212a8e51
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from ventbook.core.errors import InputError
 from ventbook.core.issues import Issue, warning
-from ventbook.data.cells import probability, refuse
-from ventbook.data.reader import where
+from ventbook.data.cells import probability, refuse, where
 
 # %% ../../nbs/source/data/chances.ipynb #40a20428
 _Floats = NDArray[np.float64]

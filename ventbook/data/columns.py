@@ -11,19 +11,35 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-# %% ../../nbs/source/data/columns.ipynb #e13a0084
+# %% ../../nbs/source/data/columns.ipynb #29d55944
 _Ints = NDArray[np.int64]
 PATIENT_ID = re.compile(
     r"(unique_?)?(patient|subject|person|participant|pat|pt|subj)[_.]?(id|no|nr|num|number|key)"
     r"|subject|pid|uniquepid|usubjid|mrn|medical_record_number"
 )
 _ID = re.compile(r"(.*[_.])?(id|idx|index|key|uuid|row|no|nr|num|number)|.*(stay|row|visit|adm)id")
-_CODE = re.compile(r"(.*[_.])?(id|code|icd\d*|drg|dx|diagnosis|site|hospital|cent(er|re)|ward)")
+_CODE = re.compile(
+    r"(.*[_.])?(id|site|hospital|cent(er|re)|ward|zip|postcode|(code|icd|drg|dx|diag(nosis)?|cpt)_?\d*)"
+)
+STAY = re.compile(
+    r"(.*[_.]|icu|patientunit)?(stay|episode|hadm|admission|encounter|hospitalization|traj(ectory)?)([_.]?(id|no|nr|num|key))?"
+)
 _CLOCK = r"\s*(\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T].*)?|\d{1,2}:\d\d(:.*)?)\s*"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 WORDED_DATE = (
     rf"\s*([a-z]+, )?(\d\d?[-/ ]?{_MONTH}[-/ ]?|{_MONTH} +\d\d?,? )(\d\d){{1,2}}([ :,].*)?"
 )
+
+
+def names_an_id(name: object) -> bool:
+    return bool(
+        PATIENT_ID.fullmatch(str(name)) or re.fullmatch(r"patient|(.*[_.])?(uu)?id", str(name))
+    )
+
+
+def names_a_code(name: str) -> bool:
+    """Whether a column's name says that its values label something, and measure nothing."""
+    return bool(PATIENT_ID.fullmatch(name) or _CODE.fullmatch(name))
 
 
 def finite(column: "pd.Series[Any]") -> NDArray[np.float64]:
@@ -39,7 +55,9 @@ def is_text(column: "pd.Series[Any]") -> bool:
     if column.dtype.kind in "biufmM":
         return False
     codes, distinct = pd.factorize(column)
-    words = np.isnan(finite(pd.Series(distinct)))
+    words = np.isnan(values := finite(pd.Series(distinct)))
+    if len(np.unique(values[~words])) < (~words).sum() and not words.any():
+        return True  # as numbers, 250.0 and 250.00 would be one
     coded = pd.Series(distinct[words]).astype(str).str.fullmatch(r"[A-Za-z]+[\d.]+")
     return bool(words.any() and (words[codes[codes >= 0]].mean() >= 0.5 or coded.all()))
 

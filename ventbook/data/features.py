@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Matrix', 'LEARNED', 'Column', 'Encoder']
 
-# %% ../../nbs/source/data/features.ipynb #d7cdbec5
+# %% ../../nbs/source/data/features.ipynb #7d1de899
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -15,8 +15,11 @@ from scipy.special import ndtr
 
 from ..core.errors import InputError, listed
 from ..core.issues import Issue, warning
+from ..core.options import option
 from .columns import finite, is_code, is_text, is_time, patient_levels
+from .disclosure import FEW, few, top_codes
 from .history import SUMMARIES, summary, with_past
+from .numerals import parse_numbers
 from .splits import subsample
 from .table import Decisions, Floats, Ints
 
@@ -30,7 +33,7 @@ _SCORES = np.linspace(-2.5, 2.5, 11)  # the normal scores at which a feature's q
 # In `Encoder.history`, the column of earlier actions as numbers. A second setting's is -2.
 _ACTION = -1
 
-# %% ../../nbs/source/data/features.ipynb #6156191e
+# %% ../../nbs/source/data/features.ipynb #9f29a5ec
 def levels_of(column: "pd.Series[Any]", numeric: bool = False) -> tuple[Ints, "pd.Index[Any]"]:
     """Each row's level, and the levels' names. Letter case and stray spaces mean nothing."""
     codes, distinct = pd.factorize(finite(column) if numeric else column)
@@ -49,7 +52,7 @@ def _numbers(states: pd.DataFrame, name: str, source: str) -> Floats:
             row = int(words.argmax())
             raise InputError(
                 f"{source}, row {states.index[row]}: {name} is {str(column.iloc[row])[:40]!r} in a column of "
-                f"numbers. Correct or empty the cell, or leave the column out with --drop {name}."
+                f"numbers. Correct or empty the cell, or leave the column out with {option('drop', [name])}."
             )
     return finite(column)
 
@@ -70,7 +73,7 @@ def _action_residuals(data: Decisions) -> Floats:
     habit /= np.maximum(habit.sum(axis=1, keepdims=True), 1)
     return np.asarray((np.eye(data.n_actions)[data.action] - habit[data.previous_action]).T)
 
-# %% ../../nbs/source/data/features.ipynb #90ccaf59
+# %% ../../nbs/source/data/features.ipynb #b794a25e
 class Column(NamedTuple):
     """One column of an encoder's matrix. In its own units, a value is `zero + scale * value`."""
 
@@ -97,6 +100,9 @@ class Encoder:
     # Skewed columns also get the normal scores of their ranks: some values, and the score of each.
     scores: dict[str, list[list[float]]] = field(default_factory=dict)
     limits: dict[str, list[float]] = field(default_factory=dict)  # beyond which a cell is a gap
+    # For a model that may be shared, each number's two top codes, and its decimals.
+    coarse: dict[str, list[float]] = field(default_factory=dict)
+    rare: dict[str, list[str]] = field(default_factory=dict)  # levels that `names` must not spell
 
     @classmethod
     def fit(
@@ -107,11 +113,12 @@ class Encoder:
         history: bool = False,
         by_setting: bool = False,
         robust: bool = True,
+        shared: bool = False,
     ) -> "Encoder":
         """Learn scales and categories from these decisions. Rewards play no part.
 
         A previous action of several settings is read only `by_setting`. Without `robust`, a number
-        is just standardized.
+        is just standardized. An encoder that may be `shared` holds nothing that rests on few patients.
         """
         encoder = cls({}, [], {}, data.n_actions if previous_action and not data.joint else 0, [])
         if previous_action and by_setting and data.joint:
@@ -119,24 +126,26 @@ class Encoder:
             encoder = cls({}, [], {}, len(sizes) + sum(sizes.values()), [], settings=sizes)
         treated: dict[str, list[str]] = {}
         for name in data.features:
-            found = list(encoder._learn(data, name, robust))
+            found = list(encoder._learn(data, name, robust, shared))
             for code in found * (" " not in name):  # only a column of our own has a space
                 treated.setdefault(code, []).append(name)
-        if pooled := encoder._learn_levels(data):
+        if pooled := encoder._learn_levels(data, shared):
             treated["pooled_levels"] = pooled
         encoder.notes.extend(warning(code, columns=names) for code, names in treated.items())
         if history and data.step.any():
             encoder.learn_history(subsample(data, most=20_000))
         return encoder
 
-    def _learn(self, data: Decisions, name: str, robust: bool) -> Iterator[str]:
-        column = data.states[name]
+    def _learn(self, data: Decisions, name: str, robust: bool, shared: bool) -> Iterator[str]:
+        column, patient = data.states[name], data.patient[data.episode]
         if is_time(column):
             yield "time_features"
         elif not is_text(column):
             values = _numbers(data.states, name, data.origin.source)
-            yield from self._learn_numbers(values, name, robust)
-            if is_code(name, column, data.action, data.patient[data.episode]):
+            yield from self._learn_numbers(
+                self._coarsened(name, values, patient) if shared else values, name, robust
+            )
+            if name in self.numeric and is_code(name, column, data.action, patient):
                 self.levels[name] = []
                 yield "coded_numbers"
         elif np.ptp(levels_of(column)[0]) == 0:
@@ -144,6 +153,14 @@ class Encoder:
         else:
             self.levels[name] = []
             yield "text_features"
+
+    def _coarsened(self, name: str, values: Floats, patient: Ints) -> Floats:
+        """The values as a shared model may see them. Gaps that few patients have get no flag."""
+        if (codes := top_codes(values, patient)) is None:
+            return np.zeros(0)
+        self.coarse[name], gaps = list(codes), np.isnan(values)
+        values = values[~gaps] if few(len(np.unique(patient[gaps]))) else values
+        return values.clip(*codes[:2]).round(codes[2])
 
     def _learn_numbers(self, values: Floats, name: str, robust: bool) -> Iterator[str]:
         known = values[~np.isnan(values)]
@@ -171,7 +188,7 @@ class Encoder:
         if len(known) < len(values):
             yield "missing_values"
 
-    def _learn_levels(self, data: Decisions) -> list[str]:
+    def _learn_levels(self, data: Decisions, shared: bool) -> list[str]:
         """Choose each category's levels. Returns the categories that lose some."""
         found = {}
         for name in self.levels:
@@ -183,8 +200,14 @@ class Encoder:
         cut = max(sizes[-_MOST_LEVELS - 1], 1)
         for name, among in found.items():
             kept = among if len(among) <= _FEW_LEVELS else among[among > cut]
-            self.levels[name] = sorted(kept.index)
-        return [name for name, among in found.items() if len(self.levels[name]) < len(among)]
+            self.levels[name] = sorted((kept[kept > FEW] if shared else kept).index)
+            if rare := [level for level in self.levels[name] if among[level] <= FEW]:
+                self.rare[name] = rare
+            if shared and not self.levels[name]:
+                del self.levels[name]
+        return [
+            name for name, among in found.items() if len(self.levels.get(name, ())) < len(among)
+        ]
 
     def learn_history(self, data: Decisions) -> None:
         """Choose the summaries of earlier rows that the matrix will hold."""
@@ -273,9 +296,20 @@ class Encoder:
         return len(self.names) - len(self.history)
 
     @property
+    def _flags(self) -> dict[str, tuple[str, str]]:
+        """The name of each level's column, with its feature and the level."""
+        flags: dict[str, tuple[str, str]] = {}
+        for name, among in self.levels.items():
+            hidden = {
+                level: f"(rare level {k})" for k, level in enumerate(self.rare.get(name, ()), 1)
+            }
+            flags |= {f"{name} = {hidden.get(level, level)}": (name, level) for level in among}
+        return flags
+
+    @property
     def names(self) -> list[str]:
         """A name for each column of the matrix."""
-        levels = [f"{name} = {level}" for name, among in self.levels.items() for level in among]
+        levels = list(self._flags)
         previous = [f"previous {name}" for name in self.settings]
         for name, count in (self.settings or {"action": self.n_previous}).items():
             previous += [f"previous {name} {k}" for k in range(count)]
@@ -308,8 +342,8 @@ class Encoder:
     @property
     def columns(self) -> list[Column]:
         """What each column of the matrix is."""
-        units, text = self.units, [name for name in self.levels if name not in self.numeric]
-        levels = {f"{n} = {level}": (n, level) for n in text for level in self.levels[n]}
+        units = self.units
+        levels = {flag: own for flag, own in self._flags.items() if own[0] not in self.numeric}
         return [
             Column(name, *units.get(j, (0.0, 1.0)), levels.get(name))
             for j, name in enumerate(self.names)
@@ -326,10 +360,11 @@ class Encoder:
         if absent := [name for name in self.features if name not in states]:
             raise InputError(
                 f"{source} lacks the feature(s) {listed(absent, 40)}, "
-                "which the model needs. Add them, or map your names with --col."
+                f"which the model needs. Add them, or map your names with {option('columns')}."
             )
-        for name in self.numeric:
-            if states[name].dtype.kind not in "biuf":
+        if text := [name for name in self.numeric if states[name].dtype.kind not in "biuf"]:
+            parse_numbers(states := states.copy(deep=False), text, None, labels=False)
+            for name in text:
                 _numbers(states, name, source)
         if not self.history:
             return np.ascontiguousarray(self._columns(states, previous_action, np.zeros(0, int)))
@@ -339,6 +374,8 @@ class Encoder:
 
     def _read(self, states: pd.DataFrame, name: str) -> Floats:
         values, (low, high) = finite(states[name]), self.limits.get(name, (-np.inf, np.inf))
+        if codes := self.coarse.get(name):
+            values = values.clip(codes[0], codes[1]).round(int(codes[2]))
         return np.where((low <= values) & (values <= high), values, np.nan)
 
     def _columns(self, states: pd.DataFrame, previous_action: Ints, step: Ints) -> Matrix:

@@ -3,16 +3,18 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/frames.ipynb #f9bbb378
+# %% ../../nbs/source/data/frames.ipynb #eb1dce52
 from collections.abc import Callable
 from typing import Any, Protocol
+from unicodedata import is_normalized, normalize
 
+import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_hashable
 
 from ventbook.data.layout import encoding_of
 
-# %% ../../nbs/source/data/frames.ipynb #e3cdf92c
+# %% ../../nbs/source/data/frames.ipynb #c98f4f51
 class ArrowFrame(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
@@ -36,7 +38,14 @@ def _for_arrow(frame: Any, most: int) -> Any:
     return frame
 
 
-def without_nesting(schema: Any, read: Callable[[list[str]], pd.DataFrame]) -> pd.DataFrame:
+def too_long(column: "pd.Series[Any]") -> bool:
+    """Whether a column has numbers too long for a float to keep apart."""
+    return bool(
+        column.dtype.kind in "iuf" and column.notna().any() and 2**53 <= column.max() < np.inf
+    )
+
+
+def to_pandas(schema: Any, read: Callable[..., pd.DataFrame]) -> pd.DataFrame:
     """Read the flat columns. One of lists or structs would be slow, so an empty list stands for it."""
     import pyarrow as pa
 
@@ -44,6 +53,10 @@ def without_nesting(schema: Any, read: Callable[[list[str]], pd.DataFrame]) -> p
     frame = read([name for name in schema.names if name not in nested])
     for name in nested:
         frame[name] = pd.Series([[]] * len(frame), frame.index, dtype=object)
+    whole = [field.name for field in schema if pa.types.is_integer(field.type)]
+    for name in frame.columns[frame.columns.isin(whole) & ~frame.columns.duplicated(False)]:
+        if frame[name].dtype.kind == "f" and too_long(frame[name]):  # a gap has made it a float
+            frame[name] = read([name], dtype_backend="pyarrow")[name].array
     return frame
 
 
@@ -60,14 +73,17 @@ def from_arrow(source: Any, most: int) -> pd.DataFrame:
             break
     table = pa.Table.from_batches(batches, stream.schema)
 
-    def read(names: list[str]) -> pd.DataFrame:
-        return table.select([j for j, n in enumerate(table.column_names) if n in names]).to_pandas()
+    def read(names: list[str], dtype_backend: str = "") -> pd.DataFrame:
+        chosen = table.select([j for j, n in enumerate(table.column_names) if n in names])
+        return chosen.to_pandas(types_mapper=pd.ArrowDtype if dtype_backend else None)
 
-    return without_nesting(table.schema, read)
+    return to_pandas(table.schema, read)
 
 
 def plain_column(column: "pd.Series[Any]") -> "pd.Series[Any] | None":
     """A column with NumPy's types, and text for bytes. None if its cells are not single values."""
+    if column.dtype.kind in "iu" and too_long(column):
+        return column.astype("string")
     if isinstance(column.dtype, pd.ArrowDtype):
         import pyarrow as pa
 
@@ -81,6 +97,13 @@ def plain_column(column: "pd.Series[Any]") -> "pd.Series[Any] | None":
     held = infer_dtype(column) if column.dtype == object else ""
     if held.startswith(("mixed", "unknown")) and not all(map(is_hashable, column)):
         return None
+    if held == "decimal":  # from a database
+        numbers = column.astype(float)
+        return column.map("{:f}".format, na_action="ignore") if too_long(numbers) else numbers
+    if held == "string" or isinstance(column.dtype, pd.StringDtype | pd.CategoricalDtype):
+        labels = [each for each in column.unique() if isinstance(each, str)]
+        if odd := {x: normalize("NFC", x) for x in labels if not is_normalized("NFC", x)}:
+            return column.astype(object).replace(odd)  # an accent may be stored in two ways
     if held == "bytes":
         encoding = encoding_of(b"\n".join(column.dropna().unique()))
         return column.str.decode(encoding).str.strip() if encoding else None

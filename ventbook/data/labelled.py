@@ -14,7 +14,7 @@ import pandas as pd
 
 from ventbook.core.issues import Issue, warning
 
-# %% ../../nbs/source/data/labelled.ipynb #83769a58
+# %% ../../nbs/source/data/labelled.ipynb #de9ec763
 Labels = Mapping[Any, str]  # from a code
 _SIGNATURES = {
     "sav": rb"\$FL[23]",
@@ -80,4 +80,6 @@ def apply_labels(table: pd.DataFrame, labels: Mapping[str, Labels]) -> Iterator[
             named = table[name].map(dict(zip(codes, words, strict=True)))
             table[name] = pd.Categorical(named, list(dict.fromkeys(words)), ordered=True)
         elif table[name].dtype.kind in "if" and (some := [c for c in codes if c in own]):
-            yield warning("partly_labelled", column=name, labels={c.item(): own[c] for c in some})
+            yield warning(
+                "partly_labelled", column=name, cells={"labels": {c.item(): own[c] for c in some}}
+            )

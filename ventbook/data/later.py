@@ -29,7 +29,7 @@ _EARLIER = re.compile(
 def named_later(name: str) -> bool:
     return bool(_LATER.search(name) and not _EARLIER.search(name))
 
-# %% ../../nbs/source/data/later.ipynb #af895f51
+# %% ../../nbs/source/data/later.ipynb #a5f7aba6
 def _ranks_alike(first: Floats, total: Floats) -> bool:
     both = pd.DataFrame({"first": first, "total": total}).dropna()
     return len(both) >= 30 and abs(both.corr("spearman").iloc[0, 1]) > 0.87
@@ -42,15 +42,39 @@ def _marks(first: "pd.Series[str]", among: Floats) -> bool:
     return any(((size == hits) & (hits >= max(20, among.sum() / 3))).any() for size, hits in counts)
 
 
+_NUMBERED = re.compile(r"(.*?)([_.]?(?:(?:day|d|hour|hr|h|week|wk|visit|v|time|t)_?)?)(\d+)(\D*)")
+_TIMED = re.compile(r"[_.]?(day|hour|hr|week|wk|visit|time)|[_.][dhtv]")
+
+
+def _later_waves(data: Decisions) -> list[str]:
+    """In a table with columns for each time, such as `lactate_2`, those after the action's."""
+    parts = {str(n): m for n in data.source if (m := _NUMBERED.fullmatch(str(n)))}
+    waves: dict[str, set[int]] = {}
+    for m in parts.values():
+        waves.setdefault(m[1] + m[2] + m[4], set()).add(int(m[3]))
+    acting = [m for s in data.treatment.settings if (m := _NUMBERED.fullmatch(s.name))]
+    found = []
+    for name in (name for name in data.features if name in parts):
+        m = parts[name]
+        own, same = waves[m[1] + m[2] + m[4]], [a for a in acting if a[2] == m[2]]
+        if same:
+            repeated = len(waves.get(same[0][1] + same[0][2] + same[0][4], ())) > 1
+            later = (repeated or (m[2] and len(own) > 1)) and int(m[3]) > int(same[0][3])
+        else:  # nothing says when the action was, so only the first wave is surely before it
+            later = (_TIMED.match(m[2]) or m[4] in ("h", "hr", "d")) and int(m[3]) > min(own)
+        found += [name] * bool(later and not _EARLIER.search(name) and not data.step.any())
+    return found
+
+
 def known_later(data: Decisions) -> dict[str, str]:
-    """Each such feature, with what it tells of: "name", "length", "treatment" or "outcome"."""
+    """Each such feature, with what it tells of: "name", "wave", "length", "treatment" or "outcome"."""
     treated = data.per_episode((data.action > data.action.min()).astype(float))
     totals = {"length": data.lengths.astype(float), "treatment": treated} if data.step.any() else {}
     final = data.reward[data.last]
     rarer = 1.0 * data.followed * (final == final[data.followed].max())
     rarer = rarer if rarer.sum() < data.followed.sum() / 2 else data.followed - rarer
 
-    found = {}
+    found = dict.fromkeys(_later_waves(data), "wave")
     for name in (name for name in data.features if not is_time(data.states[name])):
         column = data.states[name]
         first, codes = column.iloc[data.starts], pd.factorize(column)[0]

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/leaks.ipynb #30620cc5
+# %% ../../nbs/source/data/leaks.ipynb #761a167a
 import re
 from itertools import product
 
@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..core.errors import InputError, listed
 from ..core.issues import Issue, warning
+from ..core.options import option
 from .columns import finite, is_text, is_time, level_shares, patient_levels
 from .features import Encoder, levels_of
 from .later import known_later
@@ -51,7 +52,7 @@ def leakage(data: Decisions) -> list[Issue]:
             found[name, what] = warning("leakage", feature=name, of=what)
     return list(found.values())
 
-# %% ../../nbs/source/data/leaks.ipynb #d241fd65
+# %% ../../nbs/source/data/leaks.ipynb #b17b34eb
 _LAGGED = re.compile(r"(.*[_.])?(prev|previous|prior|last|lag|lagged|past|before|old)\d*([_.].*)?")
 _ALIKE = 0.01  # the most of its variance that a copy leaves unexplained, as by rounding
 
@@ -103,6 +104,7 @@ def from_next_row(data: Decisions) -> dict[str, str]:
 
 _LATER = {
     "name": "the course or the end of the stay, by its name",
+    "wave": "a later time's value, by its name",
     "length": "the length of its episode",
     "treatment": "the treatment that was given",
     "outcome": "the outcome",
@@ -125,7 +127,7 @@ def refuse_sampling_weights(data: Decisions) -> None:
     if names := [n for n in data.source if _SAMPLING.fullmatch(n) and n not in data.dropped]:
         raise InputError(
             f"{data.origin.source}: {listed(names)} seems to hold sampling weights, which ventbook cannot "
-            f"use. Use --drop {','.join(names)} to judge the patients in the table as they stand, each "
+            f"use. Use {option('drop', names)} to judge the patients in the table as they stand, each "
             "counted once. If it is something else, rename it."
         )
 
@@ -137,8 +139,8 @@ def refuse_later(data: Decisions) -> None:
         more = f" So, it seems, do {listed(list(found)[1:])}." if len(found) > 1 else ""
         raise InputError(
             f"{data.origin.source}: {name!r} seems to hold {what}, which comes after the action.{more} "
-            f"If so, use --drop {','.join(found)}. If it was known in time, as a baseline value is, it "
-            "must be adjusted for: say so by naming it, with the other features, in --features."
+            f"If so, use {option('drop', list(found))}. If it was known in time, as a baseline value is, it "
+            f"must be adjusted for: say so by naming it, with the other features, in {option('features')}."
         )
 
 # %% ../../nbs/source/data/leaks.ipynb #532a8681

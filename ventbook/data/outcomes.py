@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/outcomes.ipynb #334fa60b
+# %% ../../nbs/source/data/outcomes.ipynb #8542d950
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -12,12 +12,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ventbook.core.errors import InputError, listed
-from ventbook.data.cells import numbers, refuse
+from ventbook.core.options import option
+from ventbook.data.artifacts import refuse_missing_codes
+from ventbook.data.cells import numbers, refuse, spelled
 from ventbook.data.columns import finite, is_text
 from ventbook.data.steps import Order
-from ventbook.data.treatment import Setting, find_labels, spelled
+from ventbook.data.treatment import Setting, find_labels
 
-# %% ../../nbs/source/data/outcomes.ipynb #0ea0a6fc
+# %% ../../nbs/source/data/outcomes.ipynb #40a1ffd7
 _Floats = NDArray[np.float64]
 TRUTH_WORDS = dict.fromkeys(("true", "t", "yes", "y"), 1.0) | dict.fromkeys(
     ("false", "f", "no", "n"), 0.0
@@ -92,6 +94,7 @@ def _coded(table: pd.DataFrame, name: str, better: object) -> tuple[_Floats, str
     )
     if empty.all():
         raise InputError(f"{source}: {name} is empty throughout, so no outcome is known.")
+    refuse_missing_codes(table, name, "Leave an unknown outcome empty.")
     way, text = spelled(better).strip().lower(), is_text(column)
     values = as_flag(column) if text else np.where(empty, np.nan, numbers(table, name, empty))
     levels = (
@@ -117,10 +120,10 @@ def _coded(table: pd.DataFrame, name: str, better: object) -> tuple[_Floats, str
         asked = (
             "nothing says which way is better"
             if better is None
-            else f"cannot use --better {better}"
+            else f"cannot use {option('better', better)}"
         )
         raise InputError(
-            f"{source}: for the outcome {name!r}, {asked}. Give --better (in Python, better=) {choices}."
+            f"{source}: for the outcome {name!r}, {asked}. Give {option('better')} {choices}."
         )
     return values, way, repr(name) if np.isin(values[~empty], (0, 1)).all() else None
 

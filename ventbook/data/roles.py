@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['doubtful_rewards']
 
-# %% ../../nbs/source/data/roles.ipynb #60c7278d
+# %% ../../nbs/source/data/roles.ipynb #fb2aedbd
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -13,8 +13,9 @@ import pandas as pd
 
 from ventbook.core.errors import InputError, listed
 from ventbook.core.issues import Issue, warning
+from ventbook.core.options import option
 from ventbook.data.actions import Doses
-from ventbook.data.cells import numbers, refuse
+from ventbook.data.cells import numbers, refuse, spelled
 from ventbook.data.clusters import with_clusters
 from ventbook.data.outcomes import Survival, after_the_event, as_flag, read_outcome
 from ventbook.data.reader import Source, column_name
@@ -31,7 +32,7 @@ from ventbook.data.table import (
 )
 from ventbook.data.treatment import action_columns
 
-# %% ../../nbs/source/data/roles.ipynb #9cb91518
+# %% ../../nbs/source/data/roles.ipynb #ba36baa5
 PREVIOUS_DOSE = "previous dose"  # a user's column never has a space in its name
 TRANSFERRED = "meta_transferred"
 _KNOTS = 9
@@ -42,7 +43,7 @@ def _named(table: pd.DataFrame, given: str, role: str, taken: Sequence[str]) -> 
     name, source = column_name(given), table.attrs["source"]
     if name not in table:
         raise InputError(
-            f"{source} has no column {name!r} for --{role}; it has {listed(table, 20)}."
+            f"{source} has no column {name!r} for {option(role)}; it has {listed(table, 20)}."
         )
     what = "the censoring flag" if role == "censored" else f"the {role}"
     if (
@@ -68,7 +69,7 @@ def _lost(table: pd.DataFrame, name: str) -> Bools:
 def _knots(dose: Floats, source: str) -> Floats:
     if not np.ptp(dose):
         raise InputError(
-            f"{source}: every dose is {dose[0]:g}, so the records say nothing of any other."
+            f"{source}: every dose is {spelled(dose[0])}, so the records say nothing of any other."
         )
     ends = np.quantile(dose, [0.005, 0.995])
     low, high = ends if np.ptp(ends) else (dose.min(), dose.max())
@@ -79,7 +80,9 @@ def _with_doses(data: Decisions, dose: Floats, knots: Floats) -> Decisions:
     notes = data.notes
     if (wild := np.abs(dose - knots.mean()) > 10 * np.ptp(knots)).any():
         ends = {"low": float(knots[0]), "high": float(knots[-1])}
-        notes += (warning("wild_doses", count=int(wild.sum()), example=dose[wild][0], **ends),)
+        notes += (
+            warning("wild_doses", count=int(wild.sum()), cells={"example": dose[wild][0], **ends}),
+        )
     before = data.in_table_order(np.where(data.step == 0, np.median(dose), np.roll(dose, 1)))
     table = data.source.assign(**{PREVIOUS_DOSE: before})
     about = data.actions
@@ -153,7 +156,7 @@ def _with_roles(
     if continuous:
         if len(acting) > 1:
             raise InputError(
-                "--continuous takes one dose. Cut several settings into bins, or use `ventbook kernel`."
+                "A continuous action is one dose. Cut several settings into bins, or use `ventbook kernel`."
             )
         knots = _knots(dose := numbers(table, acting[0]), table.attrs["source"])
         if unused := [n for n in table if re.fullmatch(r"(behavior|policy)_(prob|action|\d+)", n)]:
@@ -187,7 +190,7 @@ def read_decisions(
     """`decisions`, with the roles that `audit` lets a user name."""
     if better is not None and outcome is None:
         raise InputError(
-            "--better says which way an outcome is good. Name its column with --outcome."
+            f"{option('better', better)} says which way an outcome is good. Name its column with {option('outcome')}."
         )
     if isinstance(source, Decisions) and (outcome or censored or actions or continuous):
         raise InputError(
@@ -223,7 +226,7 @@ def lightened(data: Decisions) -> Decisions:
     # A view keeps its whole block of columns alive. A copy frees it, and pays if the rest is small.
     return replace(data, source=rest.copy(deep=len(copies) > rest.shape[1]))
 
-# %% ../../nbs/source/data/roles.ipynb #a48eb71c
+# %% ../../nbs/source/data/roles.ipynb #8bd282cd
 # Two equal arms, a 95% level and 80% power. The cohort's own mortality would give away its deaths.
 _SMALLEST_TRIAL = round(4 * (1.96 + 0.84) ** 2 * 0.3 * 0.7 / 0.1**2, -1)
 _HARM = re.compile(
@@ -235,13 +238,15 @@ def _unknown_outcomes(data: Decisions) -> Iterator[Issue]:
     outcome, known = data.outcome, data.reward[data.last][data.followed]
     values, counts = np.unique(outcome.sign * known + 0.0, return_counts=True)
     if len(values) == 3:
-        yield warning("three_outcomes", values=[*values], counts=[*counts], named=outcome.final)
+        yield warning(
+            "three_outcomes", named=outcome.final, cells={"values": values, "counts": counts}
+        )
     elif outcome.final and len(values) == 2 and not outcome.event:
-        yield warning("two_valued_outcome", low=values[0], high=values[1])
+        yield warning("two_valued_outcome", cells={"low": values[0], "high": values[1]})
     elif outcome.final and 3 < len(values) <= 200:
         ends, rest = np.diff(values)[[0, -1]], values[-2] - values[1]
         if ends.max() > max(rest, 3):
-            yield warning("outlying_outcome", low=values[0], high=values[-1])
+            yield warning("outlying_outcome", cells={"low": values[0], "high": values[-1]})
 
 
 def doubtful_rewards(data: Decisions) -> Iterator[Issue]:

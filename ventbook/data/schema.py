@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/schema.ipynb #55ca5f7e
+# %% ../../nbs/source/data/schema.ipynb #d07c0a3a
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 
 from ..core.errors import InputError, listed
 from ..core.issues import Issue, warning
-from .cells import label_codes, refuse
+from ..core.options import option
+from .artifacts import refuse_copies, refuse_missing_codes
+from .cells import id_codes, label_codes, refuse
 from .chances import distribution, one_hot, read_chances, rounding_notes
 from .columns import PATIENT_ID, is_id
 from .reader import Source, column_name, read_table
@@ -39,7 +41,7 @@ FEATURES: tuple[str, ...] = (
 
 _Ints = NDArray[np.int64]
 
-# %% ../../nbs/source/data/schema.ipynb #ec7ce66f
+# %% ../../nbs/source/data/schema.ipynb #af23c5b6
 RESERVED = re.compile(
     r"episode|step|action|reward|patient|meta_.*|(behavior|policy)_(prob|action|\d+)"
 )
@@ -58,22 +60,27 @@ def read_mapped(source: Source, columns: Mapping[str, str] | None) -> pd.DataFra
 
 
 def with_roles(
-    table: pd.DataFrame, needed: Sequence[str], dropped: list[str]
+    table: pd.DataFrame, needed: Sequence[str], dropped: list[str], outcomes: bool = True
 ) -> tuple[pd.DataFrame, tuple[Issue, ...]]:
-    """The table with its episodes and steps, once it is known to have the columns needed."""
+    """The table with its episodes and steps, once it is known to have the columns needed.
+
+    Without `outcomes` it only asks a policy what to do, and may well repeat a row.
+    """
+    if outcomes and "episode" not in table:
+        refuse_copies(table)
     whole, notes = with_episodes(table, dropped)
     if absent := [name for name in ("episode", "step", *needed) if name not in whole]:
-        fix = (
-            f"If yours has another name, map it with --col {absent[0]}=NAME (in Python, columns=)."
-        )
+        fix = f"If yours has another name, map it with {option('columns', {absent[0]: 'NAME'})}."
         fix = {
-            "reward": f"For an outcome such as death, give --outcome NAME --better lower. {fix}",
-            "action": f"{fix} If it is several columns, name them with --actions A,B.",
+            "reward": f"For an outcome such as death, give {option('outcome', 'NAME')} and {option('better', 'lower')}. {fix}",
+            "action": f"{fix} If it is several columns, name them with {option('actions', ['A', 'B'])}.",
         }.get(absent[0], fix)
         fix = fix if RESERVED.fullmatch(absent[0]) else "Check its spelling."
         raise InputError(
             f"{table.attrs['source']} has no column {listed(absent)}; it has {listed(table, 12)}. {fix}"
         )
+    for name in needed:
+        refuse_missing_codes(whole, name, "Correct it, or leave out its episode.")
     if british := [n for n in table if re.fullmatch(r"behaviour_(prob|\d+)", n)]:
         raise InputError(
             f"{table.attrs['source']}: spell {listed(british)} as behavior, without the u."
@@ -140,7 +147,7 @@ def find_patients(table: pd.DataFrame, names: Sequence[str]) -> tuple[_Ints, lis
         return label_codes(table, "patient"), []
     episode = label_codes(table, "episode")
     for name in filter(PATIENT_ID.fullmatch, names):
-        codes = pd.factorize(table[name])[0]
+        codes = id_codes(table, name)
         patient = pd.Series(codes).groupby(episode).transform("max").to_numpy()
         if ((codes == patient) | (codes < 0)).all():  # an episode without one is its own patient
             return np.where(patient < 0, -1 - episode, patient), [

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/steps.ipynb #449ed3f5
+# %% ../../nbs/source/data/steps.ipynb #320ae09b
 import re
 import warnings
 from dataclasses import dataclass
@@ -15,15 +15,22 @@ from pandas.tseries.api import guess_datetime_format
 
 from ventbook.core.errors import InputError
 from ventbook.core.issues import Issue, warning
-from ventbook.data.cells import label_codes, numbers, refuse
-from ventbook.data.columns import PATIENT_ID, WORDED_DATE, is_time
+from ventbook.core.options import option
+from ventbook.data.cells import label_codes, numbers, refuse, spelled
+from ventbook.data.columns import PATIENT_ID, STAY, WORDED_DATE, is_time
 
-# %% ../../nbs/source/data/steps.ipynb #7a42567f
+# %% ../../nbs/source/data/steps.ipynb #282f7ab3
 def _times(table: pd.DataFrame, name: str) -> "pd.Series[pd.Timestamp]":
     text = table[name].astype("string").str.strip()
     for years, century in (r"[0-6]\d", "20"), (r"[7-9]\d", "19"):  # as Excel writes them
         text = text.str.replace(
             rf"^(\d\d?[/.]\d\d?[/.])({years})\b", rf"\g<1>{century}\2", regex=True
+        )
+    for noon, hours in ("a", 0), ("p", 12):  # as Excel writes the time of day
+        text = text.str.replace(
+            rf"(?i)\b(\d\d?)(:[\d:.]+) ?{noon}\.?m\.?",
+            lambda m, hours=hours: f"{int(m[1]) % 12 + hours:02}{m[2]}",
+            regex=True,
         )
     first, forms = text.dropna().iloc[0], {"ISO8601"}
     if (worded := text.str.fullmatch(WORDED_DATE, case=False)).iloc[0]:
@@ -56,12 +63,19 @@ def clock(table: pd.DataFrame, name: str = "step") -> tuple[NDArray[np.float64],
         label_codes(table, name)
         return column.cat.codes.to_numpy(float), ""
     if not is_time(column.dropna().head(1)):
-        return numbers(table, name), ""
+        values = numbers(table, name)
+        if values.min() < 19_000_101 or values.max() > 22_001_231 or (values % 1).any():
+            return values, ""
+        column = pd.to_datetime(
+            pd.Series(values.astype(int)).astype(str), format="%Y%m%d", errors="coerce"
+        )
+        if column.hasnans:  # then they are no dates such as 20240331
+            return values, ""
     refuse(table, column.isna().to_numpy(), name, "Every row needs one.")
     times = column if column.dtype.kind in "mM" else _times(table, name)
     return ((times - times.min()) / pd.Timedelta(hours=1)).to_numpy(float), " hours"
 
-# %% ../../nbs/source/data/steps.ipynb #91fd16b7
+# %% ../../nbs/source/data/steps.ipynb #9cf6dca2
 MAX_STEPS = 10_000
 GIVEN_STEP = "meta_step_given"  # keeps hours or times, once `step` has been made to count
 
@@ -92,7 +106,7 @@ def _spacing(gaps: NDArray[np.float64], unit: str) -> tuple[str, tuple[Issue, ..
     if not (odd := np.mean(np.abs(gaps - usual) > 0.1 * usual)):
         return f"{usual:.4g}{unit} apart", ()
     ends = {"least": float(gaps.min()), "most": float(gaps.max())}
-    note = warning("uneven_steps", share=float(odd), usual=usual, unit=unit, **ends)
+    note = warning("uneven_steps", share=float(odd), usual=usual, unit=unit, cells=ends)
     return f"usually {usual:.4g}{unit} apart", (note,)
 
 
@@ -131,15 +145,12 @@ def order_of(table: pd.DataFrame, under_way: bool = False) -> Order:
     if 2 * sizes.max() >= sizes.sum() and not starts.all():
         check(
             starts & (given != origins[sizes.argmax()]),
-            f"Other episodes start at {origins[sizes.argmax()]:g}: a step is missing, or one is extra. Steps count up by 1, all from the same number.",
+            f"Other episodes start at {spelled(origins[sizes.argmax()])}: a step is missing, or one is extra. Steps count up by 1, all from the same number.",
         )
     note = warning("late_starts")
     return Order(rows, order.step, _spacing(gap[~starts], "")[0], (note,))
 
-# %% ../../nbs/source/data/steps.ipynb #e9187322
-_STAY = re.compile(
-    r"(.*[_.]|icu|patientunit)?(stay|episode|hadm|admission|encounter|hospitalization|traj(ectory)?)([_.]?(id|no|nr|num|key))?"
-)
+# %% ../../nbs/source/data/steps.ipynb #52a3b9a6
 _STEP = re.compile(
     r"t|(.*[_.])?(bloc|block|stage|time|timestep|timestamp|charttime|hours?|hr|day|date|visit|window|step)"
 )
@@ -155,7 +166,7 @@ def with_episodes(
         return table.assign(step=0), ()
     names, notes = [name for name in table if name not in dropped], []
     for name in names:
-        stay = bool(_STAY.fullmatch(name))
+        stay = bool(STAY.fullmatch(name))
         if not (stay or name in ("id", "patient") or PATIENT_ID.fullmatch(name)):
             continue
         if (column := table[name].dropna()).is_unique or (
@@ -163,10 +174,10 @@ def with_episodes(
         ):
             continue
         steps = [n for n in filter(_STEP.fullmatch, names) if not table.duplicated([name, n]).any()]
-        fix = f"If those rows are the steps of one stay, add --col episode={name} --col step={[*steps, 'NAME'][0]}."
+        fix = option("columns", {"episode": name, "step": [*steps, "NAME"][0]})
         if stay and steps:
             raise InputError(
-                f"{table.attrs['source']} has no column 'episode' or 'step', but {name!r} repeats. {fix} If each row stands alone, add --col patient={name}."
+                f"{table.attrs['source']} has no column 'episode' or 'step', but {name!r} repeats. If those rows are the steps of one stay, add {fix}. If each row stands alone, add {option('columns', {'patient': name})}."
             )
         notes.append(warning("repeated_id", column=name, step=[*steps, "NAME"][0]))
     return table.assign(episode=np.arange(len(table)), step=0), tuple(notes[:1])

@@ -4,7 +4,7 @@
 __all__ = ['FEATURES', 'GAMMA', 'MAX_STEPS', 'Floats', 'Ints', 'Bools', 'DOSES', 'Origin', 'Decisions', 'is_cohort',
            'first_magnitudes', 'first_ranks', 'by_content', 'decisions']
 
-# %% ../../nbs/source/data/table.ipynb #e23a624a
+# %% ../../nbs/source/data/table.ipynb #6fd67692
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,8 +17,10 @@ from numpy.typing import NDArray
 
 from ..core.errors import InputError, check_number, listed
 from ..core.issues import Issue, warning
+from ..core.options import option
 from . import schema
 from .actions import Actions, JointActions, discrete
+from .artifacts import without_missing_codes
 from .cells import numbers, refuse
 from .chances import one_hot
 from .columns import finite, is_text, is_time
@@ -348,7 +350,7 @@ def by_content(data: Decisions, *keys: Floats) -> tuple[Ints, Ints]:
     shift = data.starts[order] - (lengths.cumsum() - lengths)
     return order, np.arange(len(data)) + np.repeat(shift, lengths)
 
-# %% ../../nbs/source/data/table.ipynb #cf574d3c
+# %% ../../nbs/source/data/table.ipynb #69d0ba73
 def decisions(
     source: Source | Decisions,
     *,
@@ -377,7 +379,7 @@ def decisions(
         RESERVED.fullmatch(n) and n != "action" and not n.startswith("meta_") for n in acting
     ):
         raise InputError(
-            f"Cannot use --actions {','.join(acting)}. Name each column once, and none that has another meaning."
+            f"Cannot use {option('actions', acting)}. Name each column once, and none that has another meaning."
         )
     unused = [
         n
@@ -391,7 +393,7 @@ def decisions(
         and not ("episode" in table and table["episode"].duplicated().any())
     ):
         table = table.assign(**{name: np.nan for name in acting if name not in table})
-    table, remarks = with_roles(table, acting + ["reward"] * (not open_ended), drop)
+    table, remarks = with_roles(table, acting + ["reward"] * (not open_ended), drop, not open_ended)
     order = order_of(table, open_ended)
     rows, step, given, roles, notes = (
         order.rows,
@@ -440,8 +442,9 @@ def decisions(
 
     reward = np.zeros(len(table)) if open_ended else numbers(table, "reward")
     names_used, patient = tuple(n for n in names_used if n not in ids), patient[step == 0]
+    table, gapped = without_missing_codes(table, names_used)
     noticed = [note for note in table.attrs.get("notes", ()) if isinstance(note, Issue)]
-    notes = [*noticed, *remarks, *order.notes, *found, *notes]
+    notes = [*noticed, *remarks, *order.notes, *found, *gapped, *notes]
     origin, table = Origin.of(table), table.copy(deep=False)
     about = {"name": origin.names.get("action", "action"), "edges": pressure_edges(table)}
     logged = discrete(action, count, coding, framed=bool(actions) or len(acting) > 1, **about)

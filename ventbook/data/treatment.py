@@ -3,9 +3,10 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/treatment.ipynb #71174860
+# %% ../../nbs/source/data/treatment.ipynb #d7b876a5
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,16 +18,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ventbook.core.errors import InputError, listed
-from ventbook.data.cells import counts, numbers, refuse
+from ventbook.core.options import option
+from ventbook.data.cells import counts, numbers, refuse, spelled
 from ventbook.data.columns import finite, is_text
 from ventbook.data.reader import column_name
 
-# %% ../../nbs/source/data/treatment.ipynb #5b00edf0
+# %% ../../nbs/source/data/treatment.ipynb #41afdab4
 MAX_ACTIONS, MAX_JOINT = 200, 1000
-
-
-def spelled(value: object) -> str:
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
 def _plainly(values: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -35,7 +33,7 @@ def _plainly(values: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _key(value: object) -> str:
-    return " ".join(spelled(value).casefold().split())
+    return " ".join(unicodedata.normalize("NFC", spelled(value)).casefold().split())
 
 
 @dataclass(frozen=True)
@@ -144,7 +142,7 @@ class Treatment:
         """Those of every setting, side by side."""
         return np.hstack([self.marginal(chances, k) for k in range(len(self.settings))])
 
-# %% ../../nbs/source/data/treatment.ipynb #e3ce831b
+# %% ../../nbs/source/data/treatment.ipynb #a0e208a0
 def find_labels(column: "pd.Series[Any]", name: str) -> Setting:
     often = column.value_counts()
     found = often.index[often > 0]
@@ -286,7 +284,7 @@ def read_actions(
 ) -> NDArray[np.int64]:
     """The number of the action in each row, from one column for each setting."""
     if treatment is None:
-        dose = " If it is a dose, audit a shift of it with --continuous." * (
+        dose = f" If it is a dose, audit a shift of it with {option('continuous', True)}." * (
             "policy" not in columns[0]
         )
         return counts(table, columns[0], limit, optional, dose)

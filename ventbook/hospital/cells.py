@@ -9,7 +9,7 @@ from enum import IntEnum
 from ventbook.data.layout import MISSING
 from ventbook.hospital.tables import quoted
 
-# %% ../../nbs/source/hospital/cells.ipynb #f95f1914
+# %% ../../nbs/source/hospital/cells.ipynb #2c507b3d
 GAPS = (*MISSING, "NaT")
 
 
@@ -31,7 +31,7 @@ _TEXT_ID = r"""CASE
         AND regexp_full_match(trim(x::VARCHAR), '\d+\.0+|\d(\.\d+)?[eE]\+\d+')
     THEN try_cast(x::VARCHAR AS DECIMAL(38, 0))::VARCHAR ELSE words(x) END"""
 _SHAPE = rf"""CASE
-    WHEN typeof(x) = 'TIMESTAMP WITH TIME ZONE' THEN {Form.ZONED}
+    WHEN typeof(x) LIKE '%TIME ZONE' OR typeof(x) LIKE 'TIMESTAMPTZ%' THEN {Form.ZONED}
     WHEN typeof(x) LIKE 'TIMESTAMP%' OR strlen(x::VARCHAR) = 19 THEN {Form.LOCAL}
     WHEN NOT contains(x::VARCHAR, ':') THEN {Form.DATE}
     WHEN regexp_matches(x::VARCHAR, ':\d\d(\.\d+)? *([A-Za-z]|[+-]\d)') THEN {Form.ZONED}
@@ -48,15 +48,20 @@ def _clock_macros(time_type: str) -> str:
         stamp = f"CASE WHEN shape(x) = {Form.ZONED} THEN ({zoned})::TIMESTAMP ELSE {stamp} END"
     shape, instant = _SHAPE, f"epoch_ms({stamp}) // 1000"
     exact = f"strftime({local}, '%H:%M:%S') <> '00:00:00'"
+    # A death that is known by its date alone may be stamped at midnight in UTC, and is of that date.
+    utc = f"epoch_ms({_STAMP.format('TIMESTAMPTZ')})"
+    death = f"""CASE WHEN shape(x) = {Form.ZONED} AND {utc} % 86400000 = 0
+        THEN seconds(make_timestamp({utc} * 1000)::DATE::VARCHAR) ELSE seconds(x) END"""
     if time_type == "MINUTES":
         shape, instant = f"{Form.LOCAL}", "try_cast(try_cast(x AS DOUBLE) * 60 AS BIGINT)"
-        exact = "true"
+        exact, death = "true", "seconds(x)"
     return f"""
         CREATE MACRO shape(x) AS {shape};
         CREATE MACRO instant(x) AS {instant};
         -- 01/02/24 would pass for a day in the year 1, so only 1900 to 2500 is believed.
         CREATE MACRO believed(s) AS CASE WHEN s BETWEEN -2208988800 AND 16725225600 THEN s END;
         CREATE MACRO seconds(x) AS believed(instant(x));
+        CREATE MACRO death_seconds(x) AS {death};
         CREATE MACRO form(x, s) AS CASE WHEN s IS NOT NULL THEN shape(x)
             WHEN filled(x) THEN {Form.UNREADABLE} ELSE {Form.EMPTY} END;
         CREATE MACRO day_of(s) AS {local}::DATE;

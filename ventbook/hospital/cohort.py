@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['CohortWarning', 'EmptyCohort', 'build_cohort']
 
-# %% ../../nbs/source/hospital/cohort.ipynb #af5bf9a6
+# %% ../../nbs/source/hospital/cohort.ipynb #f1bbe8df
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -14,6 +14,7 @@ import pandas as pd
 from ..core.errors import InputError, check_choice, listed
 from ..core.files import PathLike, plain
 from ..core.issues import Issue
+from ..core.options import option
 from ..core.progress import Progress, silent
 from ..data.outcomes import HOSPITAL_DEATH
 from ..data.reader import Source
@@ -38,7 +39,7 @@ from .source import Hospital
 from .states import find_fluids, find_states
 from .ventilation import find_ventilation, keep_stays
 
-# %% ../../nbs/source/hospital/cohort.ipynb #88879678
+# %% ../../nbs/source/hospital/cohort.ipynb #e07be7ff
 class CohortWarning(UserWarning):
     """The cohort was built, but something about its source may mislead."""
 
@@ -73,7 +74,7 @@ def _select(
     if action == "pressure" and not hospital.one(plateaus):
         raise InputError(
             f"The cohort from {source} is empty: there is no plateau pressure in "
-            f"{hospital.items['plateau'].cells[hospital.layout.key]}. Add it, or use --action settings."
+            f"{hospital.items['plateau'].cells[hospital.layout.key]}. Add it, or use {option('action', 'settings')}."
         )
     collect_records(hospital)
     check_ranges(hospital, variable_quality(hospital))
@@ -142,7 +143,7 @@ def _account(
         "unreadable": hospital.unreadable,
         "quality": variable_quality(hospital),
         "modes": hospital.frame(
-            """SELECT text AS mode, coalesce(meaning, 'ignored') AS read_as, count FROM words
+            """SELECT text AS mode, coalesce(meaning, 'ignored') AS read_as, count, stays FROM words
             WHERE variable = 'mode' ORDER BY count DESC, text LIMIT 60"""
         ),
         "imputed": False,

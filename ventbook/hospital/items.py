@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['EVENT_TABLES', 'DRUGS', 'default_items', 'spelling', 'Item', 'load_items']
 
-# %% ../../nbs/source/hospital/items.ipynb #4f17fda3
+# %% ../../nbs/source/hospital/items.ipynb #25f3bc04
 import math
 import re
 import shlex
@@ -15,7 +15,8 @@ from typing import Any
 import pandas as pd
 
 from ..core.errors import InputError, listed
-from ..data.reader import Source, column_name, read_table, where
+from ..data.cells import where
+from ..data.reader import Source, column_name, read_table
 from .layouts import Layout, all_layouts
 
 # %% ../../nbs/source/hospital/items.ipynb #83a14eb5
@@ -31,7 +32,7 @@ def default_items() -> pd.DataFrame:
         table.insert(place, key, table["variable"].map(layout.items).fillna(""))
     return table
 
-# %% ../../nbs/source/hospital/items.ipynb #6190718f
+# %% ../../nbs/source/hospital/items.ipynb #f545666a
 def spelling(unit: str) -> str:
     """The form in which units are compared."""
     return "".join(unit.lower().split()).replace("µ", "u").replace("μ", "u")
@@ -45,7 +46,7 @@ _SPELLINGS = {
     "mmol/l": r"(mmoles|millimoles)(/|per)(l|lit(er|re))",
     "mmhg": r"mm(\.|of)hg|millimet(er|re)sofmercury",
     "%": r"percent|pct\.?",
-    "ph": r"\(?nounits\)?|units?|unitless|ratio",
+    "ph": r"\(?nounits\)?|units?|unitless|ratio|none|phunits?",
 }
 _MICROGRAMS = {"ng": 1e-3, "mcg": 1, "ug": 1, "mg": 1e3, "g": 1e6}
 _MINUTES = {"min": 1, "minute": 1, "h": 60, "hr": 60, "hour": 60, "d": 1440, "day": 1440}
@@ -72,6 +73,10 @@ class Item:
     # By layout: its tables and items, as the item table says them.
     cells: Mapping[str, str] = field(default_factory=lambda: dict.fromkeys(EVENT_TABLES, ""))
 
+    @property
+    def is_rate(self) -> bool:
+        return spelling(self.unit).rpartition("/")[2] in _MINUTES and "/" in self.unit
+
     def places(self, layout: str) -> dict[str, dict[str, str]]:
         """The tables that hold this variable, and each code with the unit a blank stands for."""
         spelled = {table.lower(): table for table in EVENT_TABLES[layout]}
@@ -94,7 +99,11 @@ class Item:
         unit = spelling(unit)
         if unit not in scales:
             unit = next((u for u, others in _SPELLINGS.items() if re.fullmatch(others, unit)), unit)
-        scale = scales.get(unit, _dose_scale(unit) if self.unit == "mcg/kg/min" else None)
+        scale, ours, theirs = scales.get(unit), _dose_scale(spelling(self.unit)), _dose_scale(unit)
+        # Only a vasoactive dose for the whole patient is later divided by the weight.
+        alike = self.variable in DRUGS or ("/kg" in unit) == ("/kg" in spelling(self.unit))
+        if scale is None and ours and theirs and alike:
+            scale = theirs / ours
         if scale is None:
             return None
         return (-32, 5 / 9) if unit in ("°f", "f", "degf") else (0, scale)

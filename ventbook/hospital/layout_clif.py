@@ -6,75 +6,90 @@ __all__ = []
 # %% ../../nbs/source/hospital/layout_clif.ipynb #35886744
 from ventbook.hospital.layouts import SEX, Events, Layout, Wording
 
-# %% ../../nbs/source/hospital/layout_clif.ipynb #5f37aad2
+# %% ../../nbs/source/hospital/layout_clif.ipynb #3949de7f
 _SQL = """
+-- Hospitalizations that share a joined id are one course, which goes by the id of its first.
+CREATE TABLE parts AS
+SELECT *, CASE WHEN hospitalization_joined_id IS NULL THEN hospitalization_id ELSE first(hospitalization_id) OVER (
+    PARTITION BY patient_id, hospitalization_joined_id ORDER BY admitted, hospitalization_id
+) END AS course
+FROM (
+    SELECT *, coalesce(admission_dttm, (
+        SELECT min(in_dttm) FROM adt WHERE adt.hospitalization_id = h.hospitalization_id
+    )) AS admitted FROM hospitalization h
+);
+CREATE TABLE courses AS
+SELECT course, any_value(patient_id) AS patient_id, min(admitted) AS admitted,
+    first(age_at_admission ORDER BY admitted, hospitalization_id) AS age,
+    last(discharge_dttm ORDER BY admitted, hospitalization_id) AS discharged,
+    replace(category(last(discharge_category ORDER BY admitted, hospitalization_id)), '_', ' ') AS went
+FROM parts GROUP BY course;
+
 CREATE VIEW icu_stays AS
 WITH moves AS (
     -- A row with no end lasts until the next one.
-    SELECT hospitalization_id, hospital_id, in_dttm, category(location_category) AS place,
+    SELECT coalesce(course, hospitalization_id) AS course, hospitalization_id, hospital_id, in_dttm, category(location_category) AS place,
         coalesce(out_dttm, min(in_dttm) OVER (
-            PARTITION BY hospitalization_id ORDER BY in_dttm RANGE BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING
+            PARTITION BY coalesce(course, hospitalization_id) ORDER BY in_dttm RANGE BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING
         )) AS out_dttm
-    FROM adt
+    FROM adt LEFT JOIN parts USING (hospitalization_id)
 ), icu AS (
     SELECT *, max(out_dttm) OVER (
-        PARTITION BY hospitalization_id ORDER BY in_dttm, out_dttm
+        PARTITION BY course ORDER BY in_dttm, out_dttm
         ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
-    ) AS left_icu
+    ) AS left_icu,
+    hospitalization_id <> lag(hospitalization_id) OVER (PARTITION BY course ORDER BY in_dttm, out_dttm) AS moved
     FROM moves WHERE place = 'icu'
 ), returns AS (
     SELECT *, in_dttm <= left_icu OR (in_dttm - left_icu <= getvariable('trip') AND (
-        -- With no row for the time between, only a slip of an hour or less is a trip.
-        SELECT coalesce(bool_and(list_contains(getvariable('trip_places'), m.place) IS TRUE), icu.in_dttm - icu.left_icu <= 3600)
+        -- With no row for the time between, only a transfer, or a slip of an hour or less, is a trip.
+        SELECT coalesce(bool_and(list_contains(getvariable('trip_places'), m.place) IS TRUE), icu.moved OR icu.in_dttm - icu.left_icu <= 3600)
         FROM moves m
-        WHERE m.hospitalization_id = icu.hospitalization_id AND m.in_dttm < icu.in_dttm AND m.out_dttm > icu.left_icu
+        WHERE m.course = icu.course AND m.in_dttm < icu.in_dttm AND m.out_dttm > icu.left_icu
     )) AS continues
     FROM icu
 ), numbered AS (
     SELECT *, sum((continues IS NOT TRUE)::INTEGER) OVER (
-        PARTITION BY hospitalization_id ORDER BY in_dttm, out_dttm
+        PARTITION BY course ORDER BY in_dttm, out_dttm
     ) AS number
     FROM returns
 ), merged AS (
-    SELECT hospitalization_id, number, min(in_dttm) AS intime, min(left_icu) AS left_icu,
+    SELECT course, number, min(in_dttm) AS intime, min(left_icu) AS left_icu,
         CASE WHEN count(out_dttm) = count(*) THEN max(out_dttm) END AS outtime,
         first(hospital_id ORDER BY in_dttm, hospital_id) AS hospital
     FROM numbered GROUP BY ALL
 )
-SELECT m.hospitalization_id || '-' || number AS episode, patient_id AS patient,
-    m.hospitalization_id AS admission, intime, coalesce(outtime, discharge_dttm) AS outtime,
+SELECT course || '-' || number AS episode, patient_id AS patient,
+    course AS admission, intime, coalesce(outtime, discharged) AS outtime,
     -- Ventilation may begin up to a day before the ICU, but not within the previous stay.
     greatest(intime - 86400, CASE WHEN number > 1 THEN left_icu + 1 END) AS opens,
-    age_at_admission AS age,
-    sex(sex_category) AS gender,
+    age, sex(sex_category) AS gender,
     (number = 1)::INTEGER AS first_icu_stay, hospital
 FROM merged m
-LEFT JOIN hospitalization h ON h.hospitalization_id = m.hospitalization_id
+LEFT JOIN courses USING (course)
 LEFT JOIN patient USING (patient_id);
 
 CREATE VIEW visits AS
-SELECT hospitalization_id AS admission, patient_id AS person, discharge_dttm AS discharged,
-    coalesce(admission_dttm, (
-        SELECT min(in_dttm) FROM adt WHERE adt.hospitalization_id = h.hospitalization_id
-    )) AS admitted,
+SELECT course AS admission, patient_id AS person, discharged, admitted,
     CASE WHEN went NOT IN ('missing', 'still admitted') THEN went = 'expired' END AS died,
     CASE WHEN went = 'expired' THEN death_dttm END AS deathtime,
     went IN ('acute care hospital', 'acute care hosp') AS transferred,
     went = 'still admitted' AS pending, false AS disputed
-FROM (SELECT *, replace(category(discharge_category), '_', ' ') AS went FROM hospitalization) h
+FROM courses
 LEFT JOIN patient USING (patient_id);
 
 CREATE VIEW people AS SELECT patient_id AS person, death_dttm AS death FROM patient;
 
 CREATE VIEW links AS
-SELECT episode, false AS by_patient, admission AS key FROM icu_stays
+SELECT episode, false AS by_patient, coalesce(hospitalization_id, admission) AS key
+FROM icu_stays LEFT JOIN parts ON course = admission
 UNION ALL
 SELECT episode, true, hospitalization_id FROM icu_stays JOIN hospitalization ON patient_id = patient;
 
 CREATE VIEW diagnoses AS
-SELECT hospitalization_id AS admission, diagnosis_code AS code,
+SELECT coalesce(course, hospitalization_id) AS admission, diagnosis_code AS code,
     try_cast(regexp_extract(diagnosis_code_format, '9|10') AS INTEGER) AS version
-FROM hospital_diagnosis;
+FROM hospital_diagnosis LEFT JOIN parts USING (hospitalization_id);
 """
 _OF_BLOOD = """CASE WHEN category(lab_specimen_category) IN ('urine', 'csf', 'other', 'pleural', 'peritoneal', 'bal')
     THEN NULL ELSE lab_category END"""
@@ -90,9 +105,9 @@ CLIF = Layout(
     prefix="clif_",
     tables={
         "adt": "hospitalization_id:id in_dttm:time out_dttm:time location_category hospital_id:id?",
-        "patient": "patient_id:id sex_category death_dttm:date",
+        "patient": "patient_id:id sex_category death_dttm:death",
         "hospitalization": "hospitalization_id:id patient_id:id discharge_dttm:date "
-        "age_at_admission:number discharge_category admission_dttm:date?",
+        "age_at_admission:number discharge_category admission_dttm:date? hospitalization_joined_id:id?",
         "hospital_diagnosis": "hospitalization_id:id diagnosis_code diagnosis_code_format",
         "respiratory_support": "hospitalization_id recorded_dttm mode_category device_category "
         "tidal_volume_set peep_set mode_name?",
@@ -108,6 +123,7 @@ CLIF = Layout(
     id_type="VARCHAR",
     time_type="TIMESTAMPTZ",
     follow_up="unsure",
+    trips=True,
     events={
         "respiratory_support": Events(_ID, "recorded_dttm"),
         "vitals": Events(_ID, "recorded_dttm", "vital_category", "vital_value"),

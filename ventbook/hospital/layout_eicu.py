@@ -6,13 +6,15 @@ __all__ = []
 # %% ../../nbs/source/hospital/layout_eicu.ipynb #d9686b77
 from ventbook.hospital.layouts import SEX, Events, Layout, Wording
 
-# %% ../../nbs/source/hospital/layout_eicu.ipynb #796f0758
+# %% ../../nbs/source/hospital/layout_eicu.ipynb #ff54a886
 _SQL = """
 CREATE VIEW icu_stays AS
 SELECT patientunitstayid AS episode, uniquepid AS patient, patientunitstayid AS admission,
     0 AS intime, unitdischargeoffset AS outtime, NULL::BIGINT AS opens, age,
     sex(gender) AS gender,
-    (unitvisitnumber = 1)::INTEGER AS first_icu_stay, hospitalid AS hospital
+    (unitvisitnumber = CASE WHEN patienthealthsystemstayid IS NULL THEN 1
+        ELSE min(unitvisitnumber) OVER (PARTITION BY patienthealthsystemstayid) END)::INTEGER AS first_icu_stay,
+    hospitalid AS hospital
 FROM patient;
 
 CREATE VIEW visits AS

@@ -3,16 +3,17 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/hospital/layout_mimic.ipynb #81dc07cc
+# %% ../../nbs/source/hospital/layout_mimic.ipynb #e902e04c
 from pathlib import Path
 
 import duckdb
 
 from ventbook.core.errors import InputError
+from ventbook.core.scratch import scratch_folder
 from ventbook.hospital.layouts import SEX, Events, Layout
 from ventbook.hospital.tables import find_table, open_table
 
-# %% ../../nbs/source/hospital/layout_mimic.ipynb #e73f74d2
+# %% ../../nbs/source/hospital/layout_mimic.ipynb #69ac5eeb
 _SQL = """
 CREATE VIEW icu_stays AS
 SELECT stay_id AS episode, i.subject_id AS patient, i.hadm_id AS admission, intime, outtime,
@@ -46,9 +47,10 @@ SELECT stay_id, true, subject_id FROM icustays;
 CREATE VIEW diagnoses AS
 SELECT hadm_id AS admission, icd_version::INTEGER AS version, icd_code AS code FROM diagnoses_icd;
 """
-# A vasoactive drug is read by its rate, a fluid by its amount. Any other drug is dissolved in a
-# fluid that has a row of its own, so its row gets no code and is not read.
-_IS_RATE = "list_contains(getvariable('drug_codes')::BIGINT[], code(itemid))"
+# An item is read by its rate or by its amount, as its unit says. A drug that no item lists is
+# dissolved in a fluid that has a row of its own, so its row gets no code and is not read.
+_IS_RATE = "list_contains(getvariable('rate_codes')::BIGINT[], code(itemid))"
+_IS_LISTED = "list_contains(getvariable('timed_codes')::BIGINT[], code(itemid))"
 _IS_DRUG = """category(amountuom) IN (
     'grams', 'mg', 'mcg', 'ng', 'pg', 'meq', 'meq.', 'mmol', 'units', 'international units', 'dose'
 ) IS TRUE"""
@@ -58,8 +60,8 @@ def _not_mimic_iii(folder: Path) -> None:
     older = any(find_table(folder, f"inputevents_{system}") for system in ("cv", "mv"))
     for table, column in (("icustays", "icustay_id"), ("patients", "dob")):
         if not older and (path := find_table(folder, table)):
-            with duckdb.connect() as db:
-                names = open_table(db, path, [column, "subject_id"]).columns
+            with duckdb.connect() as db, scratch_folder() as scratch:
+                names = open_table(db, path, scratch, [column, "subject_id"]).columns
             older = column in names and not {"stay_id", "anchor_age"} & set(names)
     if older:
         raise InputError(
@@ -74,8 +76,8 @@ MIMIC = Layout(
     prefix="",
     tables={
         "icustays": "stay_id:id subject_id:id hadm_id:id intime:time outtime:time",
-        "patients": "subject_id:id gender anchor_age:number anchor_year:number dod:date",
-        "admissions": "hadm_id:id subject_id:id admittime:date dischtime:date deathtime:date "
+        "patients": "subject_id:id gender anchor_age:number anchor_year:number dod:death",
+        "admissions": "hadm_id:id subject_id:id admittime:date dischtime:date deathtime:death "
         "hospital_expire_flag:flag? discharge_location?",
         "diagnoses_icd": "hadm_id:id icd_code icd_version:number",
         "chartevents": "stay_id charttime itemid value valuenum valueuom",
@@ -98,7 +100,11 @@ MIMIC = Layout(
             by_patient=True,
         ),
         "inputevents": Events(
-            *("stay_id", "starttime", f"CASE WHEN {_IS_RATE} OR NOT ({_IS_DRUG}) THEN itemid END"),
+            *(
+                "stay_id",
+                "starttime",
+                f"CASE WHEN {_IS_LISTED} OR NOT ({_IS_DRUG}) THEN itemid END",
+            ),
             number=f"CASE WHEN {_IS_RATE} THEN rate::VARCHAR ELSE amount::VARCHAR END",
             unit=f"CASE WHEN {_IS_RATE} THEN rateuom::VARCHAR ELSE amountuom::VARCHAR END",
             tag="orderid",

@@ -33,7 +33,7 @@ class Events:
     largest: bool = False  # of several values at one time, take the largest in place of the mean
     dense: bool = False  # so large that only the ventilated stays' rows are read
 
-# %% ../../nbs/source/hospital/layouts.ipynb #59b08b71
+# %% ../../nbs/source/hospital/layouts.ipynb #6d0a9e78
 @dataclass(frozen=True)
 class Wording:
     """The words that a column of a small table may hold. Others are counted as unreadable."""
@@ -55,8 +55,9 @@ class Layout:
     key: str  # its column in the item table
     name: str
     prefix: str  # of its files' names
-    # Each table's columns. In the small tables, `:id`, `:time`, `:date`, `:number` or `:flag`
-    # converts one. A `:date` may lack its time of day, and a column that ends in ? may be absent.
+    # Each table's columns. In the small tables, `:id`, `:time`, `:date`, `:death`, `:number` or
+    # `:flag` converts one. A `:date` or a `:death` may lack its time of day, and a column that ends
+    # in ? may be absent.
     tables: dict[str, str]
     unique: dict[str, str]  # the column that identifies a row
     optional: tuple[str, ...]  # tables that a site may lack
@@ -73,6 +74,7 @@ class Layout:
     warnings: Mapping[str, str] = field(default_factory=dict)  # an issue's code, and SQL to count
     check: Callable[[Path], None] | None = None  # refuses a folder of a related format
     dictionary: tuple[str, str] | None = None  # a table of items' labels, and the one it describes
+    trips: bool = False  # whether stays are pieced together from a patient's moves
     wordings: Mapping[str, Wording] = field(default_factory=dict)  # by "table.column"
 
     def columns(self, table: str, optional: bool = False) -> dict[str, str]:

@@ -11,13 +11,12 @@ import pandas as pd
 
 from ventbook.core.errors import InputError
 from ventbook.hospital.faults import a_time, check_hours, check_length, check_zone, note_ids
-from ventbook.hospital.items import DRUGS
 from ventbook.hospital.layouts import Wording
 from ventbook.hospital.rules import HOUR
 from ventbook.hospital.source import Column, Hospital
 from ventbook.hospital.tables import TableFile, find_table, open_table, reading
 
-# %% ../../nbs/source/hospital/opening.ipynb #afa85c89
+# %% ../../nbs/source/hospital/opening.ipynb #2dcf3891
 def codes_in(hospital: Hospital, table: str) -> list[str]:
     """The items that are read from a table."""
     places = (item.places(hospital.layout.key) for item in hospital.items.values())
@@ -32,7 +31,7 @@ def declare(hospital: Hospital, folder: Path, table: str) -> None:
     optional = [c for c in dict.fromkeys([*layout.columns(table, True), *wide]) if c not in needed]
     skipped = table in hospital.rules.skip_tables
     if not skipped and (path := find_table(folder, name)):
-        file = open_table(hospital.db, path, needed)
+        file = open_table(hospital.db, path, hospital.scratch, needed)
         stand_ins = {a: file.columns[b] for a, b in layout.stand_ins.items() if b in file.columns}
         hospital.files[table] = replace(file, columns=stand_ins | file.columns)
         query = hospital.files[table].select(needed, optional)
@@ -47,7 +46,7 @@ def declare(hospital: Hospital, folder: Path, table: str) -> None:
         )
     hospital.db.execute(f"CREATE VIEW {table}_file AS {query}")
 
-# %% ../../nbs/source/hospital/opening.ipynb #2cb47e00
+# %% ../../nbs/source/hospital/opening.ipynb #b61c5cf4
 _FLAG = """CASE WHEN category({0}) IN ('1', '1.0', 'true', 't', 'yes', 'y') THEN true
     WHEN category({0}) IN ('0', '0.0', 'false', 'f', 'no', 'n') THEN false END"""
 
@@ -59,6 +58,7 @@ def _conversion(hospital: Hospital, file: TableFile, kind: str, cell: str) -> tu
         "id": (f"id({cell})", "an id, and a long one must not be saved as a float"),
         "time": (f"seconds({cell})", a_time(hospital)),
         "date": (f"seconds({cell})", a_time(hospital)),
+        "death": (f"death_seconds({cell})", a_time(hospital)),
         "number": (f"CASE WHEN isfinite({number}) THEN {number} END", "a number"),
         "flag": (_FLAG.format(cell), "0 or 1"),
         "": (f"words({cell})", "text"),
@@ -73,7 +73,7 @@ def _check_small(hospital: Hospital, table: str, kinds: dict[str, str]) -> None:
         elif kind == "id":
             ids = f"SELECT {name} FROM {table} WHERE {name} IS NOT NULL"
             note_ids(hospital, table, name, ids)
-        elif kind in ("time", "date") and hospital.layout.time_type != "MINUTES":
+        elif kind in ("time", "date", "death") and hospital.layout.time_type != "MINUTES":
             times = f"SELECT seconds({name}) AS time, form({name}, time) AS form FROM small"
             counted = hospital.db.execute(f"SELECT form, count(*) FROM ({times}) GROUP BY ALL")
             forms = dict(counted.fetchall())
@@ -138,7 +138,7 @@ def load_small(hospital: Hospital, table: str) -> None:
         check_length(hospital, table, read)
         _check_small(hospital, table, kinds)
 
-# %% ../../nbs/source/hospital/opening.ipynb #f16dc0d3
+# %% ../../nbs/source/hospital/opening.ipynb #0dc7c76d
 def store_items(hospital: Hospital) -> None:
     """Make the tables `items`, by variable, and `codes`, by the format's own items."""
     items, layout, codes = hospital.items, hospital.layout, []
@@ -158,9 +158,15 @@ def store_items(hospital: Hospital) -> None:
         "item INTEGER, source TEXT, code TEXT, variable TEXT, blank_unit TEXT, by_patient BOOL, "
         "is_text BOOL, specimen TEXT, low DOUBLE, high DOUBLE, largest BOOL",
     )
-    firsts = (next(iter(items[drug].places(layout.key).values()), {}) for drug in DRUGS)
-    drugs = [code for first in firsts for code in first if code != "*"]
-    hospital.db.execute("SET VARIABLE drug_codes = ?", [drugs])
+    timed = [
+        (code, name)
+        for table, code, name, *_ in codes
+        if layout.events[table].until and code != "*"
+    ]
+    hospital.db.execute("SET VARIABLE timed_codes = ?", [[code for code, _ in timed]])
+    hospital.db.execute(
+        "SET VARIABLE rate_codes = ?", [[c for c, name in timed if items[name].is_rate]]
+    )
 
 
 def check_labels(hospital: Hospital, folder: Path) -> None:
@@ -169,7 +175,7 @@ def check_labels(hospital: Hospital, folder: Path) -> None:
     if not dictionary or not (path := find_table(folder, dictionary)):
         return
     with reading(path):
-        query = open_table(hospital.db, path).select(["itemid", "label"])
+        query = open_table(hospital.db, path, hospital.scratch).select(["itemid", "label"])
         rows = hospital.db.execute(f"SELECT code(itemid), label FROM ({query})").fetchall()
     labels = {str(code): str(label) for code, label in rows}
     for name, item in hospital.items.items():

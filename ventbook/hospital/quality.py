@@ -10,13 +10,13 @@ from typing import Any
 from ventbook.hospital.items import DRUGS
 from ventbook.hospital.source import Hospital
 
-# %% ../../nbs/source/hospital/quality.ipynb #441c879a
+# %% ../../nbs/source/hospital/quality.ipynb #69bd932e
 MOST_IMPOSSIBLE = 0.2
 _FOUND = """
 SELECT variable, read_as AS unit, sum(n)::BIGINT AS rows,
     coalesce(sum(n) FILTER (garbled OR least(key_form, taken_form) <= 1 OR reported_form = 1 OR until_form = 1), 0)::BIGINT AS unreadable,
     coalesce(sum(numbers) FILTER (scale IS NULL AND NOT is_text), 0)::BIGINT AS unexpected_unit,
-    bool_and(seen.unit <> read_as) AS assumed
+    bool_and(seen.unit <> read_as) AS assumed, bool_and(scale IS NOT NULL) AS known
 FROM seen JOIN units USING (item, unit) JOIN codes USING (item) GROUP BY ALL ORDER BY rows DESC, read_as"""
 _USED = """
 SELECT variable, sum(n)::BIGINT AS ventilated, coalesce(sum(n) FILTER (flaw = 'impossible value'), 0)::BIGINT AS out_of_range
@@ -31,7 +31,9 @@ def variable_quality(hospital: Hospital) -> list[dict[str, Any]]:
         if not (places := item.places(hospital.layout.key)):
             continue
         own = found[found["variable"] == name]
-        units = own[["unit", "rows", "assumed"]].head(12) if item.unit != "text" else own[:0]
+        units = (
+            own[["unit", "rows", "assumed", "known"]].head(12) if item.unit != "text" else own[:0]
+        )
         lines.append(
             {
                 "variable": name,
@@ -55,8 +57,9 @@ def check_ranges(hospital: Hospital, quality: Iterable[Mapping[str, Any]]) -> No
             line["ventilated"],
         )
         if count >= 5 and count > MOST_IMPOSSIBLE * total:
-            limits = {name: getattr(item, name) for name in ("variable", "low", "high", "unit")}
-            hospital.notice("out_of_range", count=count, total=total, **limits)
+            hospital.notice(
+                "out_of_range", count=count, total=total, variable=item.variable, unit=item.unit
+            )
 
 
 def feature_facts(
@@ -75,7 +78,7 @@ def feature_facts(
         }
     return facts
 
-# %% ../../nbs/source/hospital/quality.ipynb #9a740d46
+# %% ../../nbs/source/hospital/quality.ipynb #eacb0df0
 _SCORE_PARTS = {
     "SOFA": ("pf_ratio", "platelets", "bilirubin", "map", "gcs", "creatinine", "urine"),
     "SIRS": ("temperature", "heart_rate", "respiratory_rate", "wbc"),
@@ -91,7 +94,7 @@ _COUNTED = {
 def check_outcomes(hospital: Hospital, transferred: int) -> None:
     days = hospital.rules.mortality_days
     if transferred:
-        hospital.notice("transfers", count=transferred)
+        hospital.notice("transferred_stays", count=transferred)
     if hospital.in_hospital:
         return
     deaths, later = hospital.db.execute(

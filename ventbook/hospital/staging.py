@@ -116,7 +116,7 @@ def _copy(hospital: Hospital, table: str) -> str:
     hospital.copies[table] = copy
     return f"read_parquet({quoted(copy)}, hive_partitioning = false)"
 
-# %% ../../nbs/source/hospital/staging.ipynb #9c9f8c0f
+# %% ../../nbs/source/hospital/staging.ipynb #cbd08896
 def _convert_units(hospital: Hospital, seen: pd.DataFrame) -> None:
     """Decide once for each spelling of a unit how to convert it, and warn of the unknown."""
     keys = ["item", "unit", "source", "code", "variable", "blank_unit", "is_text"]
@@ -133,7 +133,7 @@ def _convert_units(hospital: Hospital, seen: pd.DataFrame) -> None:
                 count=row["numbers"],
                 variable=row["variable"],
                 item=row["code"],
-                unit=unit[:30],
+                cells={"unit": unit[:30]},
             )
     if rows:
         hospital.db.from_df(pd.DataFrame(rows)).insert_into("units")

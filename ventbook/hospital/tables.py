@@ -3,10 +3,11 @@
 # %% auto #0
 __all__ = ['sql_file', 'quoted', 'find_table', 'reading', 'TableFile', 'open_table']
 
-# %% ../../nbs/source/hospital/tables.ipynb #eff5cc63
+# %% ../../nbs/source/hospital/tables.ipynb #7ec35b57
 import csv
 import glob
 import re
+import shutil
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -17,9 +18,9 @@ from pathlib import Path
 import duckdb
 
 from ..core.errors import InputError, listed
-from ..data.layout import text_layout
+from ..data.layout import TextLayout, opener, text_layout
 
-# %% ../../nbs/source/hospital/tables.ipynb #7e668069
+# %% ../../nbs/source/hospital/tables.ipynb #8a6698cd
 def sql_file(name: str) -> str:
     """The text of one of the queries in `ventbook/hospital/sql`."""
     return files("ventbook.hospital").joinpath("sql", f"{name}.sql").read_text(encoding="utf-8")
@@ -59,10 +60,10 @@ def reading(path: Path) -> Iterator[None]:
             cause = "its lines end in more than one way, or a quotation mark is out of place"
         raise InputError(
             f"Cannot read {path}: {cause}. If the file is cut short or damaged, copy or download "
-            "it again. It must be Parquet, or CSV in UTF-8."
+            "it again. It must be Parquet or CSV."
         ) from None
 
-# %% ../../nbs/source/hospital/tables.ipynb #e49ce565
+# %% ../../nbs/source/hospital/tables.ipynb #886657a3
 @dataclass(frozen=True)
 class TableFile:
     """A table on disk, and the SQL that reads it."""
@@ -91,10 +92,29 @@ class TableFile:
         return f"SELECT {', '.join(picks)} FROM {self.scan}"
 
 
+def _without_swallowed_rows(scan: str, names: list[str], layout: TextLayout) -> str:
+    """The scan, which stops at a cell of text that holds whole rows, as between two ditto marks."""
+    columns = zip(names, *(row for row in layout.rows if len(row) == len(names)), strict=True)
+    texts = [
+        quoted(name, '"') for name, *cells in columns if not all(c[:1].isdigit() for c in cells)
+    ]
+    counts = "len(string_split({0}, {1})) - 1"
+    swallows = (
+        f"CASE WHEN contains({c}, chr(10)) THEN {counts.format(c, quoted(layout.delimiter))}"
+        f" = ({counts.format(c, 'chr(10)')}) * {len(names) - 1} END"
+        for c in texts
+    )
+    stop = "error('a stray quotation mark takes in whole rows')"
+    return f"(FROM {scan} WHERE CASE WHEN {' OR '.join([*swallows, 'false'])} THEN {stop} ELSE true END)"
+
+
 def open_table(
-    db: duckdb.DuckDBPyConnection, path: Path, expected: Collection[str] = ()
+    db: duckdb.DuckDBPyConnection, path: Path, scratch: Path, expected: Collection[str] = ()
 ) -> TableFile:
-    """Read a table's header, and no more. The `expected` names tell it from a title."""
+    """Read a table's header. The `expected` names tell it from a title.
+
+    DuckDB reads UTF-8, so text in another encoding is first copied to `scratch` in that.
+    """
     literal = quoted(glob.escape(str(path.absolute())))
     with reading(path):
         if path.suffix == ".parquet":
@@ -103,21 +123,28 @@ def open_table(
             comma = False
         else:
             layout = text_layout(path, expected)
-            if layout.encoding.startswith("utf-16"):
-                raise UnicodeError("it is in UTF-16")
+            if not layout.encoding.startswith("utf-8"):
+                copy = scratch / f"{path.name}.utf8"
+                with (
+                    opener(path)(path, "rt", encoding=layout.encoding, newline="") as text,
+                    copy.open("w", encoding="utf-8", newline="") as out,
+                ):
+                    shutil.copyfileobj(text, out)
+                literal = quoted(glob.escape(str(copy)))
             names, top = (
                 [cell or f"unnamed_{i}" for i, cell in enumerate(layout.header)],
                 layout.top + 1,
             )
-            comma, encoding = layout.delimiter == ";", layout.encoding.replace("cp1252", "latin-1")
+            comma = layout.delimiter == ";"
             escape = quoted(layout.escape or '"')
             types = ", ".join(f"{quoted(name)}: 'VARCHAR'" for name in names)
             scan = (
                 f"read_csv({literal}, auto_detect = false, header = true, skip = {layout.top}, columns = {{{types}}}, "
                 f"delim = {quoted(layout.delimiter)}, quote = '\"', escape = {escape}, "
                 "buffer_size = 8388608, "  # a gzip is unpacked by one thread, and the others wait less
-                f"encoding = {quoted(encoding.removesuffix('-sig'))}, hive_partitioning = false)"
+                "hive_partitioning = false)"
             )
+            scan = _without_swallowed_rows(scan, names, layout)
     columns = {name.strip().lower(): name for name in names}
     if len(columns) < len(names):
         raise InputError(f"{path} names a column twice, or has no header. Export it again.")

@@ -13,7 +13,7 @@ from .rules import HOUR
 from .source import Hospital
 from .tables import sql_file
 
-# %% ../../nbs/source/hospital/ventilation.ipynb #5cd72453
+# %% ../../nbs/source/hospital/ventilation.ipynb #48dd2c5d
 def _read_words(hospital: Hospital) -> None:
     """Decide what each charted mode and device means, and count how often it occurs."""
     hospital.db.execute(
@@ -28,7 +28,7 @@ def _read_words(hospital: Hospital) -> None:
         hospital.notice("tidal_volume_unit", count=impossible, total=volumes)
     hospital.db.execute("DELETE FROM ventilator WHERE flaw IS NOT NULL")
     words = hospital.frame(
-        """SELECT variable, text, count(*) AS count FROM ventilator WHERE text IS NOT NULL
+        """SELECT variable, text, count(*) AS count, count(DISTINCT key) AS stays FROM ventilator WHERE text IS NOT NULL
         GROUP BY ALL ORDER BY variable DESC, count DESC, text"""
     )
     pairs = zip(words["variable"], words["text"], strict=True)
@@ -36,7 +36,9 @@ def _read_words(hospital: Hospital) -> None:
     airways = words["text"].map(hospital.rules._airway).astype(object)
     words["airway"] = airways.where(words["variable"] == "device", None)
     hospital.store(
-        "words", words, "variable TEXT, text TEXT, count BIGINT, meaning TEXT, airway TEXT"
+        "words",
+        words,
+        "variable TEXT, text TEXT, count BIGINT, stays BIGINT, meaning TEXT, airway TEXT",
     )
 
 

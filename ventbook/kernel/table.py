@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Logs', 'prepare']
 
-# %% ../../nbs/source/kernel/table.ipynb #b8f90a25
+# %% ../../nbs/source/kernel/table.ipynb #6cfeae2d
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -12,10 +12,12 @@ import pandas as pd
 
 from ..core.errors import InputError, listed
 from ..core.issues import Issue
-from ..data.cells import numbers
+from ..core.options import option
+from ..data.artifacts import refuse_copies, refuse_missing_codes
+from ..data.cells import numbers, where
 from ..data.features import Encoder
 from ..data.leaks import leakage
-from ..data.reader import Source, column_name, read_table, where
+from ..data.reader import Source, column_name, read_table
 from ..data.table import Decisions, Floats, Ints, decisions
 
 # %% ../../nbs/source/kernel/table.ipynb #dbd88a33
@@ -44,7 +46,7 @@ class Logs:
         """The standard error of an estimate, given each row's share of its error."""
         return float(np.linalg.norm(np.bincount(self.patients, influence)))
 
-# %% ../../nbs/source/kernel/table.ipynb #c959c5ff
+# %% ../../nbs/source/kernel/table.ipynb #b8e81148
 _PAIRED = ("action_", "target_")
 
 
@@ -59,12 +61,12 @@ def _action_names(table: pd.DataFrame) -> list[str]:
     if unmatched:
         raise InputError(
             f"{table.attrs['source']}: {' and '.join(unmatched)}. Each action needs a target with "
-            "the same suffix. Add the missing column, rename one with --col, or use --drop."
+            f"the same suffix. Add the missing column, rename one with {option('columns')}, or use {option('drop')}."
         )
     if not actions:
         raise InputError(
             f"{table.attrs['source']} has no action_* and target_* columns; it has {listed(table)}. "
-            "Map yours with --col action_dose=NAME --col target_dose=NAME (in Python, columns=)."
+            f"Map yours with {option('columns', {'action_dose': 'NAME', 'target_dose': 'NAME'})}."
         )
     return actions
 
@@ -98,9 +100,9 @@ def _refuse_stays(table: pd.DataFrame) -> None:
     if sign:
         raise InputError(
             f"{table.attrs['source']}: {sign}, and the kernel estimate judges one decision at a time. "
-            "For whole stays, use `ventbook audit --continuous --shift D` to judge a shift of the dose, "
-            "or cut it into bins and use `ventbook audit` for any other policy. If each row's reward "
-            "follows from that row's dose alone, use --drop step, and name the stay `patient`."
+            f"For whole stays, audit a shift of the dose with {option('continuous', True)}, "
+            "or cut it into bins and audit any other policy. If each row's reward "
+            f"follows from that row's dose alone, use {option('drop', ['step'])}, and name the stay `patient`."
         )
 
 
@@ -116,7 +118,7 @@ def _one_step(table: pd.DataFrame, features: Sequence[str] | None) -> Decisions:
     single = table.drop(columns=ours).assign(episode=np.arange(len(table)), step=0, action=0)
     return decisions(single, features=features)
 
-# %% ../../nbs/source/kernel/table.ipynb #11ffdc90
+# %% ../../nbs/source/kernel/table.ipynb #91af431e
 def prepare(
     source: Source,
     *,
@@ -132,6 +134,9 @@ def prepare(
     table = table.drop(columns=drop)
     names = np.array(_action_names(table))
     _refuse_stays(table)
+    refuse_copies(table)
+    for name in table.filter(regex="^(action|target)_"):
+        refuse_missing_codes(table, str(name), "Correct it, or leave out the row.")
     data = _one_step(table, features)
     actions, targets = (
         np.column_stack([numbers(table, prefix + name) for name in names]) for prefix in _PAIRED

@@ -83,7 +83,7 @@ def compare(
             curve.append({"kernel": name, "bandwidth": float(h), **plain(found)})
     return estimates, bandwidths, curve
 
-# %% ../../nbs/source/kernel/value.ipynb #9fc2bbe6
+# %% ../../nbs/source/kernel/value.ipynb #a75560a7
 _MOST_STRAY = 0.05
 
 
@@ -102,7 +102,7 @@ def _issues(logs: Logs, ess: float, stray: float) -> Iterator[Issue]:
         if share > 0:
             yield problem("target_leaves_constant", action=name, share=share)
     if logs.patients.max() + 1 < FEWEST_VOTES:
-        yield problem("few_patients", least=FEWEST_VOTES)
+        yield problem("few_patients", patients=int(logs.patients.max()) + 1, needed=FEWEST_VOTES)
     if ess < FEWEST_VOTES:
         yield problem("few_near_target", ess=ess, least=FEWEST_VOTES)
     if stray > _MOST_STRAY:

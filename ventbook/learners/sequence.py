@@ -18,7 +18,7 @@ from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import leading_contrasts
 
-# %% ../../nbs/source/learners/sequence.ipynb #07234bd2
+# %% ../../nbs/source/learners/sequence.ipynb #626404b6
 _WIDTH, _HEADS, _MOST_INPUTS, _KEPT_INPUTS = 24, 6, 60, 16
 _BATCH_ROWS, _PASSES, _MOST_STEPS = 600, 18, 600
 
@@ -33,7 +33,7 @@ class _Network(nn.Module):
         self.remembers = nn.LSTM(_WIDTH, _WIDTH, batch_first=True)
 
     def by_input(self) -> torch.Tensor:
-        return self.reads.weight.unflatten(1, (6, -1))
+        return self.reads.weight.view(len(self.reads.weight), 6, -1)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         """From stays by steps by inputs, to stays by steps by outputs."""

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/policies/conditions.ipynb #e8b04340
+# %% ../../nbs/source/policies/conditions.ipynb #66e1ae15
 import operator
 import re
 from dataclasses import dataclass
@@ -13,13 +13,14 @@ import numpy as np
 import pandas as pd
 
 from ventbook.core.errors import InputError, listed
+from ventbook.core.options import option
 from ventbook.data.columns import finite, is_text
 from ventbook.data.features import levels_of
 from ventbook.data.outcomes import TRUTH_WORDS, as_flag
 from ventbook.data.reader import column_name
 from ventbook.data.table import Bools
 
-# %% ../../nbs/source/policies/conditions.ipynb #faf5639a
+# %% ../../nbs/source/policies/conditions.ipynb #7a4c1620
 _SIGNS = {
     "<": operator.lt,
     "<=": operator.le,
@@ -47,8 +48,8 @@ class Condition:
         value = found and (found["double"] or found["single"] or found["bare"] or "").strip()
         if not found or not value or not found["column"].strip():
             raise InputError(
-                f"Cannot use --when {text!r}. It must be one comparison: a column, then one of "
-                '< <= > >= == !=, then a value, as in "ph > 7.25". Repeat --when to require several.'
+                f"Cannot use {option('when', text)}. It must be one comparison: a column, then one of "
+                '< <= > >= == !=, then a value, as in "ph > 7.25". Give several to require them all.'
             )
         return cls(
             column_name(found["column"]), _SPELLINGS.get(found["sign"], found["sign"]), value
@@ -65,7 +66,7 @@ class Condition:
         if column.dtype.kind not in "mM" and not is_text(column):
             if not np.isfinite(number := finite(asked)[0]):
                 raise InputError(
-                    f"Cannot use --when {str(self)!r}: {self.column} holds numbers, so the comparison "
+                    f"Cannot use {option('when', str(self))}: {self.column} holds numbers, so the comparison "
                     f"needs a number, and {self.value!r} is not one."
                 )
             number = float(np.float32(number)) if column.dtype == np.float32 else number
@@ -73,7 +74,7 @@ class Condition:
         codes, names = levels_of(column)
         if self.sign not in ("==", "!=") or (level := levels_of(asked)[1][0]) not in names:
             raise InputError(
-                f"Cannot use --when {str(self)!r}: {self.column} holds text, so the comparison must be "
+                f"Cannot use {option('when', str(self))}: {self.column} holds text, so the comparison must be "
                 f"== or != with one of {listed(sorted(set(names) - {''}))}."
             )
         return np.asarray((compare(names, level) & (names != ""))[codes])

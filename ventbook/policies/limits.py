@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/policies/limits.ipynb #2d0c2666
+# %% ../../nbs/source/policies/limits.ipynb #4a8942cd
 import re
 import unicodedata
 from dataclasses import dataclass, replace
@@ -14,13 +14,14 @@ import numpy as np
 
 from ventbook.core.errors import InputError, check_number, listed
 from ventbook.core.issues import Issue, warning
+from ventbook.core.options import option
 from ventbook.data.actions import Doses
 from ventbook.data.columns import finite
 from ventbook.data.table import Decisions
 from ventbook.data.treatment import VENTILATOR, Setting, edges_rule
 from ventbook.policies.conditions import Condition
 
-# %% ../../nbs/source/policies/limits.ipynb #467c44d3
+# %% ../../nbs/source/policies/limits.ipynb #cbfd1ec9
 _AMOUNT = re.compile(r"\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*((?:%|[^\W\d][\w/ ]*)?)\s*")
 
 
@@ -39,11 +40,11 @@ class Amount:
         found = _AMOUNT.fullmatch(unicodedata.normalize("NFKC", given))
         if not found or (kind == "shift" and found[2]):
             form = (
-                "a number without a unit: so many bins, or with --continuous so much of the dose"
+                f"a number without a unit: so many bins, or with {option('continuous', True)} so much of the dose"
                 if kind == "shift"
-                else f"a number, or a dose with its unit, as in --{kind} 2 or --{kind} peep=8cmH2O"
+                else f"a number, or a dose with its unit, as in {option(kind, 2)} or {option(kind, {'peep': '8cmH2O'})}"
             )
-            raise InputError(f"Cannot use --{kind} {given}: it takes {form}.")
+            raise InputError(f"Cannot use {option(kind, given)}: it takes {form}.")
         return cls(float(found[1]), found[2].strip())
 
     @property
@@ -82,19 +83,18 @@ def _bin(setting: Setting, k: int) -> str:
 
 def _recut(setting: Setting, value: float, without: float | None = None) -> str:
     """The options that give the bins an edge at this dose."""
-    action = "--action settings " if setting.name in VENTILATOR else ""
-    option = f"{action}--rule {edges_rule(setting.name)}"
-    edges = sorted({*setting.edges, round(value, 9)} - {without})
-    return f"{option}={','.join(f'{edge:g}' for edge in edges)}"
+    edges = ",".join(f"{e:g}" for e in sorted({*setting.edges, round(value, 9)} - {without}))
+    action = f"{option('action', 'settings')} " * (setting.name in VENTILATOR)
+    return action + option("rules", {edges_rule(setting.name): edges})
 
-# %% ../../nbs/source/policies/limits.ipynb #9e1a314b
-def _edge_named(setting: Setting, amount: Amount, option: str) -> int:
+
+def _edge_named(setting: Setting, amount: Amount, typed: str) -> int:
     """The edge at this dose, which may come without its unit."""
     unit = amount.unit.lower().replace(" ", "").removesuffix("pbw")
     if unit and unit != (own := _dose(setting, 1).unit).lower():
         meant = (name for name, (its, _) in VENTILATOR.items() if (its or "%").lower() == unit)
         raise InputError(
-            f"Cannot use {option}: {setting.name} is in {own}, as in {_typed(setting, setting.edges[-1])}."
+            f"Cannot use {typed}: {setting.name} is in {own}, as in {_typed(setting, setting.edges[-1])}."
             + "".join(
                 f" If you mean {name}, name it, as in {name}={amount.typed}." for name in meant
             )
@@ -103,13 +103,10 @@ def _edge_named(setting: Setting, amount: Amount, option: str) -> int:
     if (edge := _edge(setting, value)) is not None:
         return edge
     neither = f"neither a bin's number (0 to {len(setting.edges)}) nor" if not unit else "not"
-    recut = (
-        f", or make the cohort again with `ventbook cohort FOLDER {_recut(setting, value)}`"
-        if value > 0 and (setting.unit or value < 1)
-        else ""
-    )
+    possible = value > 0 and (setting.unit or value < 1)
+    recut = f", or make the cohort again with {_recut(setting, value)}" if possible else ""
     raise InputError(
-        f"Cannot use {option}: {amount} is {neither} an edge between the bins of {setting.name}. "
+        f"Cannot use {typed}: {amount} is {neither} an edge between the bins of {setting.name}. "
         f"Use one of {', '.join(_typed(setting, edge) for edge in setting.edges)}{recut}."
     )
 
@@ -133,33 +130,36 @@ def in_actions(
     kind: str, amount: Amount, setting: Setting, data: Decisions
 ) -> tuple[float, str, list[Issue]]:
     """A cap, a floor or a shift in the table's own numbers; the same in words; and any notes."""
-    named = f"{setting.name}=" * data.joint
-    option = f"--{kind} {named}{amount.typed}"
+
+    def spelled(value: str) -> str:
+        return option(kind, {setting.name: value} if data.joint else value)
+
+    typed = spelled(amount.typed)
     if not setting.edges:
         if amount.unit and not isinstance(data.actions, Doses):
             raise InputError(
-                f"Cannot use {option}: the table does not say what doses {setting.name} stands for. Give one of "
+                f"Cannot use {typed}: the table does not say what doses {setting.name} stands for. Give one of "
                 f"its own values, {listed(setting.labels, 12)}, without a unit. A cohort remembers its bins if it is saved as Parquet."
             )
         return amount.number, str(amount), []
     if kind == "shift":
         if amount.number % 1 or abs(amount.number) > len(setting.edges):
             raise InputError(
-                f"Cannot use {option}: a shift counts whole bins, and {setting.name} has {len(setting.levels)}. "
-                "Shift by 1 or -1, or shift the dose itself with --continuous."
+                f"Cannot use {typed}: a shift counts whole bins, and {setting.name} has {len(setting.levels)}. "
+                f"Shift by 1 or -1, or shift the dose itself with {option('continuous', True)}."
             )
         return amount.number, f"{amount} bin{'s' * (abs(amount.number) != 1)}", []
     if _is_bin(setting, amount):
         k = int(amount.number)
         idle = k == (len(setting.edges) if kind == "cap" else 0)
-        example = f"--{kind} {named}{_typed(setting, setting.edges[-1 if k else 0])}"
+        example = spelled(_typed(setting, setting.edges[-1 if k else 0]))
         note = warning(
-            "idle_limit", option=option, end="highest" if k else "lowest", example=example
+            "idle_limit", option=typed, end="highest" if k else "lowest", example=example
         )
         return k, f"bin {k}: {_bin(setting, k)}", [note] * idle
-    edge = _edge_named(setting, amount, option)
+    edge = _edge_named(setting, amount, typed)
     value = setting.edges[edge]
-    note = warning("bare_dose", amount=str(amount), option=option, dose=str(_dose(setting, value)))
+    note = warning("bare_dose", amount=str(amount), option=typed, dose=str(_dose(setting, value)))
     notes = [note] * (not amount.unit)
     if kind == "cap":
         return edge, str(_dose(setting, value)), notes
@@ -172,14 +172,14 @@ def in_actions(
 
 def condition_in_actions(condition: Condition, setting: Setting) -> tuple[Condition, str]:
     """A condition on a binned action, in the bins' numbers; and the same in words."""
-    amount, option = Amount.parse("when", condition.value), f"--when {str(condition)!r}"
+    amount, typed = Amount.parse("when", condition.value), option("when", str(condition))
     if _is_bin(setting, amount):
         k = int(amount.number)
         return condition, f"{condition.column} {condition.sign} bin {k}: {_bin(setting, k)}"
-    edge = _edge_named(setting, amount, option)
+    edge = _edge_named(setting, amount, typed)
     if condition.sign not in (">", "<="):
         raise InputError(
-            f"Cannot use {option}: an edge belongs to the bin below it, so compare a dose with > or <=."
+            f"Cannot use {typed}: an edge belongs to the bin below it, so compare a dose with > or <=."
         )
     dose = _dose(setting, setting.edges[edge])
     return replace(condition, value=str(edge)), str(replace(condition, value=str(dose)))

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Modify']
 
-# %% ../../nbs/source/policies/modify.ipynb #0906c838
+# %% ../../nbs/source/policies/modify.ipynb #5d87bce9
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -13,11 +13,13 @@ import pandas as pd
 
 from ..core.errors import InputError, listed
 from ..core.issues import Issue, warning
+from ..core.options import option
 from ..data.actions import Doses
+from ..data.cells import spelled
 from ..data.columns import finite
 from ..data.reader import column_name
 from ..data.table import Decisions, Floats, Ints, is_cohort
-from ..data.treatment import VENTILATOR, Setting, spelled
+from ..data.treatment import VENTILATOR, Setting
 from .asking import ask
 from .base import Policy
 from .conditions import Condition
@@ -25,7 +27,7 @@ from .limits import Amount, condition_in_actions, in_actions
 from .modified import ModifiedTreatment
 from .shift import DoseShift
 
-# %% ../../nbs/source/policies/modify.ipynb #3d3fc1ff
+# %% ../../nbs/source/policies/modify.ipynb #dcea60f5
 _Amount = float | str | Mapping[str, float | str]
 
 
@@ -62,8 +64,8 @@ class Modify:
     def __post_init__(self) -> None:
         if (self.function is None) != bool(self._amounts) or not callable(self.function or len):
             raise InputError(
-                "A rule is either a function of (states, action), or one or more of --cap, --floor "
-                "and --shift. --when only says where it applies."
+                "A rule is either a function of (states, action), or one or more of a cap, a floor "
+                "and a shift. A condition only says where it applies."
             )
         for (name, kind), floor in self._amounts.items():
             cap = self._amounts.get((name, "cap"))
@@ -100,7 +102,7 @@ def _in_words(amounts: Mapping[tuple[str, str], object], conditions: Sequence[st
     when = f", when {' and '.join(conditions)}" * bool(conditions)
     return (", then ".join(parts) or "a function") + when
 
-# %% ../../nbs/source/policies/modify.ipynb #c6fae612
+# %% ../../nbs/source/policies/modify.ipynb #429d24b6
 def listed_actions(data: Decisions) -> Ints:
     """The actions that exist: those taken, and those that the table gives a chance."""
     known = np.bincount(data.action, minlength=data.n_actions) >= (not data.joint)
@@ -111,7 +113,7 @@ def _moved(rule: Modify, setting: Setting, exist: Ints, amounts: dict[str, float
     """For each level of one setting, the level that a shift, a floor and a cap give instead."""
     if not setting.numeric:
         raise InputError(
-            f"{setting.name} is in words, so it cannot be capped, floored or shifted. Code it as numbers, use --always, or write the rule as a function."
+            f"{setting.name} is in words, so it cannot be capped, floored or shifted. Code it as numbers, use {option('always')}, or write the rule as a function."
         )
     values, shift = np.array(setting.levels, float), amounts.get("shift", 0)
     shown = listed((setting.labels[k] if not setting.words else k for k in exist), 30)
@@ -121,7 +123,7 @@ def _moved(rule: Modify, setting: Setting, exist: Ints, amounts: dict[str, float
     ):
         raise InputError(
             f"A shift of {shift:g} moves every action off the list, which is {shown}. Shift by a whole number "
-            "of those steps, or add --continuous if the action is a dose."
+            f"of those steps, or add {option('continuous', True)} if the action is a dose."
         )
     allowed = exist[
         (values[exist] >= amounts.get("floor", -np.inf))
@@ -156,7 +158,7 @@ def _from_amounts(
             if is_cohort(data) and name in (*VENTILATOR, "driving_pressure"):
                 other = "settings" if name in VENTILATOR else "pressure"
                 raise InputError(
-                    f"Cannot {kind} {name}: the action here is {treatment.name}. Make the cohort with --action {other}."
+                    f"Cannot {kind} {name}: the action here is {treatment.name}. Make the cohort with {option('action', other)}."
                 )
             raise InputError(
                 f"Say which of {listed(own)} the {kind} is for, as in --{kind} NAME={amount.typed} (in Python, a dict)."
@@ -180,8 +182,8 @@ def _from_amounts(
 
 _NEEDS_BINS = (
     "piles many doses on one point, and no weight can stand for that. Cut the dose into bins, with "
-    "an edge at that point, and audit without --continuous. Or shift the dose, and leave alone "
-    'those that are near the limit, as with --when "action >= VALUE".'
+    "an edge at that point, and audit the bins. Or shift the dose, and leave alone "
+    'those that are near the limit, with the condition "action >= VALUE".'
 )
 
 
@@ -226,11 +228,11 @@ class _RuleReader:
                 continue
             if each.column in ("reward", "behavior_prob", "policy_prob", *self.data.roles):
                 raise InputError(
-                    f"Cannot use --when {str(each)!r}: {each.column} comes after the action."
+                    f"Cannot use {option('when', str(each))}: {each.column} comes after the action."
                 )
             if each.column not in source or each.column in self.data.dropped:
                 raise InputError(
-                    f"Cannot use --when {str(each)!r}: {self.data.origin.source} has no "
+                    f"Cannot use {option('when', str(each))}: {self.data.origin.source} has no "
                     f"column {each.column!r} for a comparison. It has {listed((n for n in source if n not in self.data.dropped), 40)}."
                 )
 
@@ -334,7 +336,7 @@ class _RuleReader:
             and inside.any()
             and np.isin(self.answer[inside].round(9), given).mean() < 0.5
         ):
-            self.notes.append(warning("between_doses", count=len(given)))
+            self.notes.append(warning("between_doses", values=len(given)))
 
 
 def read_rule(rule: Modify, data: Decisions) -> tuple[Policy, list[Issue]]:

@@ -3,8 +3,7 @@
 # %% auto #0
 __all__ = ['plot_advantage', 'plot_weight_shares', 'audit_sections', 'audit_page']
 
-# %% ../../nbs/source/report/audit.ipynb #11297696
-from dataclasses import replace
+# %% ../../nbs/source/report/audit.ipynb #c7f747fc
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,17 +13,15 @@ import pandas as pd
 from ..core.style import CLINICIANS, POLICY, TRUTH, axes
 from ..ess.diagnostics import plot_ess, plot_mean_weight
 from .behavior import features_block, plot_calibration
+from .disclosure import disclosed_audit
 from ventbook.report.findings import (
-    RareEffect,
     confounding_section,
-    discreet,
     facts,
     outcome_section,
     reach_section,
     records_section,
 )
 from .forest import Ruler
-from .mask import MASK, enough
 from .nudge import both_answers, nudge_section
 from .page import Block, Page, Section, Table, picture, render_page
 from .result import Audit
@@ -72,7 +69,7 @@ def plot_weight_shares(audit: Audit, ax: "Axes | None" = None) -> "Axes":
     ax.legend()
     return ax
 
-# %% ../../nbs/source/report/audit.ipynb #375781db
+# %% ../../nbs/source/report/audit.ipynb #50b8dc8d
 _ESTIMATORS = {
     "is": "Importance sampling (IS)",
     "wis": "Weighted importance sampling (WIS)",
@@ -92,11 +89,18 @@ _SCORES = {
 
 
 def _estimators(audit: Audit) -> Section:
+    if not audit.estimates:
+        withheld = (
+            "The estimates are withheld, since they would give away the outcomes of a few patients."
+        )
+        return Section(
+            "Statistics: the estimate",
+            [withheld, audit.reasons[1:] * (audit.verdict != "unreliable")],
+        )
     ruler, effect = Ruler.of(audit), audit.outcome if audit.settings.get("direct") else None
 
     def value(number: float) -> str:
-        text = f"{ruler.factor * (number - (effect._zero if effect else 0)) + 0.0:,.{'1f' if effect and effect.binary else '4g'}}{'%' * bool(effect and effect.binary)}"
-        return MASK if isinstance(audit.outcome, RareEffect) else text
+        return f"{ruler.factor * (number - (effect._zero if effect else 0)) + 0.0:,.{'1f' if effect and effect.binary else '4g'}}{'%' * bool(effect and effect.binary)}"
 
     rows: dict[str, object] = {
         audit._words.heading: value(audit.behavior_value),
@@ -129,7 +133,7 @@ def _estimators(audit: Audit) -> Section:
 
 
 def _weights(audit: Audit) -> Section:
-    found, steps = audit.diagnostics, enough(audit.steps, "active")
+    found, steps = audit.diagnostics, audit.steps
     rows: dict[str, object] = {
         "Effective sample size (ESS)": f"worth {audit.ess:,.0f} episodes",
         "The same, by patient": f"worth {found['effective_patients']:,.0f} patients",
@@ -137,28 +141,18 @@ def _weights(audit: Audit) -> Section:
         if np.isfinite(found["reward_aware_ess"])
         else None,
         "Mean weight (1 is ideal)": found["mean_weight"],
-        "The heaviest episode's share of the weight": f"{found['largest_share']:.2%}",
         "Pareto tail index (under 0.7 is good)": found["tail_index"],
     }
-    influential = pd.DataFrame(
-        {
-            "Rank": audit.influential["rank"],
-            "Share of the weight (%)": 100 * audit.influential["weight_share"],
-            f"Pull on WIS: {Ruler.of(audit).name.lower()}": Ruler.of(audit).factor
-            * audit.influential["pull"],
-            **({"Episode": audit.influential["episode"]} if "episode" in audit.influential else {}),
-        }
-    )
     blocks: list[Block] = [
         "Each episode is weighted by how much likelier its actions are under the policy than they were. Uneven weights make the cohort worth fewer patients.",
         facts(rows),
-        picture(
-            partial(plot_weight_shares, audit),
-            "The higher the curve, the fewer episodes decide the estimate.",
-            "Cumulative share of the weight against the number of episodes.",
-            name="weight shares",
-        ),
     ]
+    if len(audit.weights) > 1:
+        caption = "The higher the curve, the fewer episodes decide the estimate."
+        alt = "Cumulative share of the weight against the number of episodes."
+        blocks.append(
+            picture(partial(plot_weight_shares, audit), caption, alt, name="weight shares")
+        )
     if len(steps) > 1:
         blocks += [
             picture(
@@ -178,9 +172,7 @@ def _weights(audit: Audit) -> Section:
         blocks.append(
             "The verdict leans on few episodes: without the most telling one in a hundred, it would not stand. Check their records for errors."
         )
-    return Section(
-        "Statistics: the weights", [*blocks, Table(influential, "The most influential episodes.")]
-    )
+    return Section("Statistics: the weights", blocks)
 
 
 def _calibration(audit: Audit) -> Section:
@@ -189,8 +181,8 @@ def _calibration(audit: Audit) -> Section:
         features_block(audit.features),
         audit.history,
     ]
-    if "curves" in audit.behavior and not audit.settings.get("arms_shares"):
-        curves, labels = enough(audit.behavior["curves"], "count"), audit.behavior["labels"]
+    if {"curves", "scores"} <= set(audit.behavior) and not audit.settings.get("arms_shares"):
+        curves, labels = audit.behavior["curves"], audit.behavior["labels"]
         curves = curves.assign(
             name=pd.Categorical(
                 [labels[k] for k in curves["action"]], labels
@@ -230,17 +222,10 @@ def _paper(audit: Audit) -> Section:
     return Section("For your paper", [*blocks, Table(checklist, caption)])
 
 
-def _for_page(audit: Audit) -> Audit:
-    followed = audit.episodes - (audit.censoring or {}).get("lost", 0)
-    nudge = audit.nudge and replace(audit.nudge, outcome=discreet(audit.nudge.outcome, followed))
-    return replace(audit, outcome=discreet(audit.outcome, followed), nudge=nudge)
-
-
 def audit_sections(audit: Audit) -> list[Section]:
-    """The sections of a report on an audit: a clinician's, and then those titled "Statistics"."""
-    audit = _for_page(audit)
+    """The sections of a report on a disclosed audit: a clinician's, and then those titled "Statistics"."""
     return [
-        *([site_section(audit.site, audit.decisions)] if audit.site else []),
+        *([site_section(audit.site)] if audit.site else []),
         records_section(audit.understood),
         outcome_section(audit),
         treatment_section(audit),
@@ -257,13 +242,12 @@ def audit_sections(audit: Audit) -> list[Section]:
 
 def audit_page(audit: Audit) -> Page:
     """An audit as a self-contained HTML report."""
-    headline, sections = _for_page(audit).headline, audit_sections(audit)
+    audit = disclosed_audit(audit)
     return render_page(
         "Audit of a treatment policy",
-        headline,
-        sections,
+        audit.headline,
+        audit_sections(audit),
         audit.verdict,
         both_answers(audit),
-        vars(audit),
         [site_notice(audit.site)] if audit.site else [],
     )

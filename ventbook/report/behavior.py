@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['plot_calibration', 'plot_balance', 'features_block', 'behavior_section', 'behavior_page']
 
-# %% ../../nbs/source/report/behavior.ipynb #8c3ea95f
+# %% ../../nbs/source/report/behavior.ipynb #97a4d383
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -11,16 +11,17 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ..core.style import CLINICIANS, COLORS, POLICY, TRUTH, WARNING, axes
+from ..data.disclosure import FEW, Share, few
 from .behavior_result import BehaviorResult
-from .counts import safe_actions
-from .mask import enough, shown
+from .disclosure import disclosed_issues, enough
+from .issues import warnings_in
 from .page import Block, Page, Section, Table, picture, render_page
 from .terms import titled
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/behavior.ipynb #7e5936cc
+# %% ../../nbs/source/report/behavior.ipynb #4e134be2
 def plot_calibration(curves: pd.DataFrame, by: str = "name", ax: "Axes | None" = None) -> "Axes":
     """A calibration curve for each value of the column `by`, with its band where there is one."""
     ax = axes(ax)
@@ -75,6 +76,8 @@ def features_block(features: Sequence[str]) -> str:
 
 
 def _scores(result: BehaviorResult) -> list[Block]:
+    if few(result.patients):
+        return ["There are too few patients for the scores to be shown."]
     splits = result.settings["splits"]
     means = (
         f"Means over {splits} random splits, with 95% margins" if splits > 1 else "One random split"
@@ -93,19 +96,16 @@ def _calibration(result: BehaviorResult) -> list[Block]:
         return frame[(frame[keys] == [result.selected[key] for key in keys]).all(axis=1)]
 
     levels = of_selected(result.levels, ["name", "previous_action"]).set_index("action")
-    actions = pd.DataFrame({"Label": levels.index, "Decisions": 0, "hide": False})
-    if result.actions is not None:
-        actions = safe_actions(result.actions)
-    listed = actions[~actions["hide"] & actions.index.isin(levels.index)]
-    if result.actions is not None:
-        listed = listed[listed["Decisions"] > 0]
+    actions = result.actions[result.actions["Decisions"] > 0]
+    listed = actions[(actions["Patients"] > FEW) & actions.index.isin(levels.index)]
+    listed = listed.nlargest(12, "Decisions").sort_index()
     if listed.empty:
         return ["Too few patients had each action for its calibration to be shown."]
     levels = levels.loc[listed.index]
     columns = {
         titled(result.treatment): listed["Label"],
-        "Chosen (% of decisions)": shown(100 * levels["observed"], False, "{:.1f}"),
-        "Predicted (%)": shown(100 * levels["predicted"], False, "{:.1f}"),
+        "Chosen": [str(Share(x, result.patients)) for x in levels["observed"]],
+        "Predicted": [str(Share(x, result.patients)) for x in levels["predicted"]],
         "Intercept": levels["intercept"].round(2) + 0,
         "Slope": levels["slope"].round(2),
         "ECE": levels["ece"].round(3),
@@ -119,13 +119,17 @@ def _calibration(result: BehaviorResult) -> list[Block]:
     )
     caption += " Rarer actions are left out." * (len(listed) < len(actions))
     blocks: list[Block] = [Table(pd.DataFrame(columns), caption)]
-    curves = enough(of_selected(result.curves, ["previous_action"]), "count")
+    curves = enough(
+        of_selected(result.curves, ["previous_action"]),
+        "count",
+        actions["Decisions"].sum() / result.patients,
+    )
     for action, label in listed.nlargest(5, "Decisions").sort_index()["Label"].items():
         if len(own := curves[curves["action"] == action]):
             name = f"{titled(result.treatment)}: {label}"
             caption = (
                 f"{name}. A calibrated model follows the diagonal. Bands cover the middle 90% of "
-                "the splits, and points that rest on fewer than 11 decisions are left out."
+                "the splits, and points that rest on few patients are left out."
             )
             alt = "The share of decisions with this action against its predicted probability, a curve per model."
             draw = partial(plot_calibration, own, "name")
@@ -145,6 +149,8 @@ def _plot_steps(steps: pd.DataFrame, ax: "Axes") -> None:
 
 
 def _weights(result: BehaviorResult) -> list[Block]:
+    if few(result.patients):
+        return ["There are too few patients for the weights to be shown."]
     check, steps = result.check, enough(result.check.steps, "patients")
     blocks: list[Block] = [
         f"This checks the model that an audit uses ({result.checked}), which also sees each episode's history. "
@@ -187,7 +193,7 @@ def _weights(result: BehaviorResult) -> list[Block]:
 
 
 def _warnings(result: BehaviorResult) -> list[str]:
-    return [f"Warning: {warning}" for warning in result.warnings]
+    return [f"Warning: {w}" for w in warnings_in(disclosed_issues(result.issues, result.patients))]
 
 
 def behavior_section(result: BehaviorResult) -> Section:

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['BehaviorResult']
 
-# %% ../../nbs/source/report/behavior_result.ipynb #f930678f
+# %% ../../nbs/source/report/behavior_result.ipynb #b1692af2
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,9 +13,10 @@ from ventbook.behavior.balance import WeightCheck
 from ventbook.behavior.comparison import ClassifierScores
 from ventbook.core.files import PathLike, plain
 from ventbook.learners.choice import METRICS
+from ventbook.report.issues import warnings_in
 from ventbook.report.page import Page
 
-# %% ../../nbs/source/report/behavior_result.ipynb #c6ba32c8
+# %% ../../nbs/source/report/behavior_result.ipynb #d7fb9274
 _TITLES = dict(zip(METRICS, ("Accuracy", "Log loss", "Brier score", "ECE", "MCE"), strict=True))
 
 
@@ -47,9 +48,14 @@ class BehaviorResult(ClassifierScores):
 
     check: WeightCheck
     checked: str
-    warnings: list[str]
-    treatment: str = "action"  # its name, with any unit
-    actions: pd.DataFrame | None = None  # each action's label, decisions and patients
+    patients: int
+    treatment: str  # its name, with any unit
+    actions: pd.DataFrame  # each action's label, decisions and patients
+    _derived = ("warnings",)
+
+    @property
+    def warnings(self) -> list[str]:
+        return warnings_in(self.issues)
 
     def table(self) -> pd.DataFrame:
         """The paper's Table 1, as text."""
@@ -77,11 +83,11 @@ class BehaviorResult(ClassifierScores):
         """The comparison as strictly valid JSON data."""
         return {"format": 1, **plain(self)}
 
-    def to_html(self, path: PathLike | None = None) -> Page:
+    def to_html(self, path: PathLike | None = None, force: bool = False) -> Page:
         """The report, as a self-contained page, which is also written to `path`."""
         from ventbook.report.behavior import behavior_page
 
-        return behavior_page(self).save(path)
+        return behavior_page(self).save(path, force)
 
     def __repr__(self) -> str:
         return "\n".join(

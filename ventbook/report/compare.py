@@ -3,8 +3,7 @@
 # %% auto #0
 __all__ = ['plot_forest', 'compare_page']
 
-# %% ../../nbs/source/report/compare.ipynb #0d09fce6
-from dataclasses import replace
+# %% ../../nbs/source/report/compare.ipynb #10ed781a
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,8 @@ import pandas as pd
 
 from ..core.style import axes
 from .comparison import Comparison
-from .findings import discreet, records_section
+from .disclosure import disclosed_comparison
+from .findings import records_section
 from .forest import Ruler, draw_forest
 from .page import Block, Page, Section, Table, picture, render_page
 from .site import site_notice, site_section
@@ -20,7 +20,7 @@ from .site import site_notice, site_section
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/compare.ipynb #4cce5d97
+# %% ../../nbs/source/report/compare.ipynb #f348dbdb
 def plot_forest(comparison: Comparison, ax: "Axes | None" = None) -> "Axes":
     """Each policy's advantage, followed every time and more often. Unreliable ones are not drawn."""
     rows = [
@@ -38,11 +38,7 @@ def plot_forest(comparison: Comparison, ax: "Axes | None" = None) -> "Axes":
 
 def compare_page(comparison: Comparison) -> Page:
     """A comparison as a self-contained HTML report."""
-    followed = comparison.episodes - (comparison.censoring or {}).get("lost", 0)
-    comparison = replace(
-        comparison,
-        policies=[replace(p, outcome=discreet(p.outcome, followed)) for p in comparison.policies],
-    )
+    comparison = disclosed_comparison(comparison)
     forest = picture(
         partial(plot_forest, comparison),
         f"Each policy against {comparison._words.usual}. To compare two policies, use their contrast below, and not the overlap of these intervals.",
@@ -65,10 +61,7 @@ def compare_page(comparison: Comparison) -> Page:
     ]
     caption = f"The first policy less the second ({comparison.unit[1]}). Pairs of which the data can say nothing are left out."
     sections = [
-        *(
-            site_section(site, comparison.decisions, name)
-            for name, site in comparison.sites.items()
-        ),
+        *(site_section(site, name) for name, site in comparison.sites.items()),
         records_section(comparison.understood),
         Section(f"Against {comparison._words.clinicians}", blocks),
         Section(
@@ -85,6 +78,5 @@ def compare_page(comparison: Comparison) -> Page:
         "A comparison of treatment policies",
         comparison.headline,
         sections,
-        totals=vars(comparison),
         first=[f"{name}: {site_notice(site)}" for name, site in comparison.sites.items()],
     )

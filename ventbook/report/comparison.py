@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/comparison.ipynb #ff52cea9
+# %% ../../nbs/source/report/comparison.ipynb #a2ab0fa9
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -14,13 +14,14 @@ from ventbook.core.files import PathLike, plain
 from ventbook.core.issues import Issue
 from ventbook.data.outcomes import HOSPITAL_DEATH
 from ventbook.report.answers import Answer, Nudge
+from ventbook.report.issues import warnings_in
 from ventbook.report.page import Page
 from ventbook.report.site import SiteCheck
 from ventbook.report.understanding import Understanding
-from ventbook.report.wording import Words, with_interval, words_for
+from ventbook.report.wording import Words, changes_of, with_interval, words_for
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/comparison.ipynb #073ecc41
+# %% ../../nbs/source/report/comparison.ipynb #67fcb66f
 @dataclass(frozen=True, kw_only=True)
 class Entry(Answer):
     """One policy's answer against the clinicians."""
@@ -90,13 +91,22 @@ class Comparison:
     decisions: int
     behavior_value: float
     censoring: dict[str, Any] | None
-    warnings: list[str]
     assumptions: list[str]
     settings: dict[str, Any]
     issues: list[Issue]  # those of the table. Each policy has its own too
     understood: Understanding
     sites: dict[str, SiteCheck]  # for each saved policy
     _balance: pd.DataFrame
+    _exposing: bool
+    _derived = ("warnings",)
+
+    @property
+    def warnings(self) -> list[str]:
+        warnings = warnings_in(self.issues, self._words)
+        for p in self.policies:
+            remarks = dict.fromkeys(p.warnings + (p.nudge.warnings if p.nudge else []))
+            warnings += [f"{p.name}: {remark}" for remark in remarks]
+        return warnings
 
     @property
     def _words(self) -> Words:
@@ -120,11 +130,11 @@ class Comparison:
             if answer
         )
 
-    def to_html(self, path: PathLike | None = None) -> Page:
+    def to_html(self, path: PathLike | None = None, force: bool = False) -> Page:
         """The report, as a self-contained page, which is also written to `path`."""
         from ventbook.report.compare import compare_page
 
-        return compare_page(self).save(path)
+        return compare_page(self).save(path, force)
 
     @property
     def unit(self) -> tuple[float, str]:
@@ -168,7 +178,7 @@ class Comparison:
         rows = []
         for p in self.policies:
             rows.append({"Policy": p.name})
-            if (effect := p.outcome) and p.verdict != "unreliable":
+            if (effect := p.outcome) and effect.has_levels and p.verdict != "unreliable":
                 rows[-1][effect.measure[0].upper() + effect.measure[1:]] = effect.level(
                     effect.policy
                 )
@@ -213,7 +223,7 @@ class Comparison:
             f"The figures are {what}, on {self.episodes:,} episodes. All "
             f"intervals hold together with {100 * self.settings['level']:.6g}% confidence{proviso}."
         ]
-        if effect:
+        if effect and effect.has_levels:
             lines.append(
                 f"Under {self._words.usual}, the {effect.measure} is {effect.level(effect.clinicians)}."
             )
@@ -231,7 +241,7 @@ class Comparison:
                 "A good nudge does not prove the whole policy good."
             )
         lines += [
-            f"{p.name} ({p.rule['description']}) changes {p.rule['changed']:,} of the {self.decisions:,} logged decisions."
+            f"{p.name} ({p.rule['description']}) changes {changes_of(p.rule, self.decisions)}."
             for p in self.policies
             if p.rule
         ]

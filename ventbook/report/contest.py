@@ -3,18 +3,20 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/contest.ipynb #8df757d6
+# %% ../../nbs/source/report/contest.ipynb #66ff0823
 from itertools import combinations
 from typing import Any
+
+import numpy as np
 
 from ventbook.core.errors import listed
 from ventbook.core.issues import distinct
 from ventbook.data.table import Decisions
-from ventbook.report.answers import Nudge, answer_of
+from ventbook.report.answers import Nudge, answer_of, exposing
 from ventbook.report.comparison import Comparison, Contrast, Entry
-from ventbook.report.issues import say, warnings_in
+from ventbook.report.issues import say
 from ventbook.report.site import SiteCheck
-from ventbook.report.source import source_warnings
+from ventbook.report.source import source_issues
 from ventbook.report.telling import UNTRAINED, assumptions, censoring_of, rule_of
 from ventbook.report.understanding import understand
 from ventbook.report.wording import words_for
@@ -22,11 +24,10 @@ from ventbook.verdict.analysis import Contest, Entrant, Nudged
 from ventbook.verdict.balance import balance
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/contest.ipynb #456a9881
+# %% ../../nbs/source/report/contest.ipynb #f994bde2
 def _entry(name: str, each: Entrant, data: Decisions) -> Entry:
     told, w = answer_of(each.finding, data, each.proposal.policy.kind), words_for(data.randomized)
     told["issues"] = distinct([*told["issues"], *each.proposal.issues])
-    told["warnings"] = warnings_in(told["issues"], w)
     return Entry(
         **told,
         name=name,
@@ -54,11 +55,11 @@ def comparison_of(found: Contest) -> Comparison:
     data, made, question = found.data, found.nuisances, found.question
     entries = [_entry(name, each, data) for name, each in found.entrants.items()]
     own = {name: each.proposal for name, each in found.entrants.items() if not each.baseline}
-    warnings = warnings_in(found.issues, words_for(data.randomized))
-    warnings += source_warnings(data.origin.cohort or {})
-    for entry in entries:
-        remarks = dict.fromkeys(entry.warnings + (entry.nudge.warnings if entry.nudge else []))
-        warnings += [f"{entry.name}: {remark}" for remark in remarks]
+    # Those who followed none of the policies follow from all the others.
+    sound = (
+        each.finding for each in found.entrants.values() if each.finding.verdict != "unreliable"
+    )
+    arms = [follows for f in sound if not (follows := np.asarray(f.final_weights) > 0).all()]
     settings = {n: getattr(question, n) for n in ("gamma", "seed", "level", "odds", "return_range")}
     settings |= {"corrected_level": found.level, "randomized": data.randomized}
     return Comparison(
@@ -69,13 +70,14 @@ def comparison_of(found: Contest) -> Comparison:
         decisions=len(data),
         behavior_value=found.usual_care,
         censoring=censoring_of(data),
-        warnings=warnings,
         assumptions=assumptions(data, question, UNTRAINED),
         settings=settings | {"outcome": data.outcome.label, "behavior_model": made.estimated_by},
-        issues=found.issues,
+        issues=[*found.issues, *source_issues(data.origin.cohort)],
         understood=understand(
             data, made.encoder, made.data, f"each of {listed(own)}", question.gamma
         ),
         sites={name: SiteCheck(each.site) for name, each in own.items() if each.site},
+        _exposing=any(e._exposing for e in entries)
+        or (len(arms) > 1 and exposing(data, 1.0 * np.any(arms, axis=0))),
         _balance=made.once("balance", lambda: balance(made)),
     )

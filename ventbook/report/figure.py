@@ -3,26 +3,28 @@
 # %% auto #0
 __all__ = ['Picture', 'picture']
 
-# %% ../../nbs/source/report/figure.ipynb #1a4ee5f5
+# %% ../../nbs/source/report/figure.ipynb #a14ec851
 import base64
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
-from ventbook.core.errors import InputError, check_choice
-from ventbook.core.files import PathLike, check_writable, replacing
+from ventbook.core.errors import check_choice
+from ventbook.core.files import PathLike, check_replaceable, check_writable, replacing
 from ventbook.core.style import style
 
 if TYPE_CHECKING:
     from matplotlib.axis import Axis
     from matplotlib.figure import Figure
 
-# %% ../../nbs/source/report/figure.ipynb #ac403cca
+# %% ../../nbs/source/report/figure.ipynb #d6d0c653
 FORMATS = ("svg", "pdf")
 _INCHES, _POINTS, _LETTERS = 4.8, 10, 58  # the letters that fit across
 _MAKER = "ventbook figure"
@@ -94,6 +96,38 @@ def _lift_legends(figure: "Figure") -> None:
     figure.set_figheight(figure.get_figheight() + box.height / figure.dpi - 0.2)
 
 
+def _legible(letter: str) -> bool:
+    """Whether the figures' font has it. Scripts that run from the right would be drawn backwards."""
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    drawn = letter.isspace() or get_font(findfont(FontProperties())).get_char_index(ord(letter))
+    return bool(drawn) and unicodedata.bidirectional(letter) not in ("R", "AL")
+
+
+def _keyed(figure: "Figure") -> str:
+    """Put a number in place of each run of illegible letters. Returns the key to them."""
+    from matplotlib.text import Text
+
+    key: dict[str, str] = {}
+
+    def spelled(text: str) -> str:
+        runs = (
+            (legible, "".join(run))
+            for legible, run in groupby(text, lambda c: c.isascii() or _legible(c))
+        )
+        return "".join(
+            run if legible else key.setdefault(run, f"[{len(key) + 1}]") for legible, run in runs
+        )
+
+    for axis in (axis for ax in figure.axes for axis in (ax.xaxis, ax.yaxis)):
+        labels = [label.get_text() for label in axis.get_majorticklabels()]
+        if (keyed := [*map(spelled, labels)]) != labels:
+            axis.set_ticks(axis.get_majorticklocs(), keyed)
+    for text in figure.findobj(Text):
+        text.set_text(spelled(text.get_text()))
+    return "; ".join(f"{number} {run}" for run, number in key.items())
+
+
 def _fit(figure: "Figure") -> None:
     from matplotlib.text import Text
 
@@ -106,7 +140,7 @@ def _fit(figure: "Figure") -> None:
     for text in figure.findobj(Text):
         text.set_fontsize(max(float(text.get_fontsize()), _POINTS))
 
-# %% ../../nbs/source/report/figure.ipynb #dc14a94a
+# %% ../../nbs/source/report/figure.ipynb #8c01f4ae
 @dataclass(frozen=True)
 class Picture:
     """A PNG in base 64, with its caption and alt text, and the figure that it shows."""
@@ -138,13 +172,16 @@ def picture(
         figure = Figure(figsize=(min(size[0], _INCHES), size[1]), dpi=160)
         FigureCanvasAgg(figure)
         draw(figure.subplots())
+        if key := _keyed(figure):
+            caption = f"{caption} Key: {key}."
+            figure.set_label(f"Key: {key}")  # for a saved figure's metadata
         _fit(figure)
         image = io.BytesIO()
         figure.savefig(image, format="png", metadata={"Software": None})
     words = " ".join(text.get_text() for text in figure.findobj(Text))
     return Picture(base64.b64encode(image.getvalue()).decode(), caption, alt, name, words, figure)
 
-# %% ../../nbs/source/report/figure.ipynb #a341f2a7
+# %% ../../nbs/source/report/figure.ipynb #e49a0f36
 def slugs(titles: list[str]) -> list[str]:
     """A different name for each title, fit for a file or a link."""
     names: list[str] = []
@@ -167,22 +204,21 @@ def file_title(section: str, chart: Picture) -> str:
 
 def _ours(path: Path) -> bool:
     marks = f"<dc:title>{_MAKER}</dc:title>", f"/Creator ({_MAKER})"
-    return path.is_file() and any(mark.encode() in path.read_bytes() for mark in marks)
+    return any(mark.encode() in path.read_bytes() for mark in marks)
 
 
-def save_figures(figures: Mapping[str, "Figure"], folder: PathLike, format: str) -> list[Path]:
+def save_figures(
+    figures: Mapping[str, "Figure"], folder: PathLike, format: str, force: bool = False
+) -> list[Path]:
     """Write each figure under its name. If any name is taken by another's file, write none."""
     check_choice("The figure format", format, FORMATS)
     home = check_writable(folder, folder=True)
-    paths = [home / f"{name}.{format}" for name in figures]
-    for path in paths:
-        if path.exists() and not _ours(path):
-            raise InputError(
-                f"{path} is not a figure that ventbook drew, so no figure was written. "
-                "Move it, or choose another folder for the figures."
-            )
+    paths = [
+        check_replaceable(home / f"{name}.{format}", _ours, "a figure", force) for name in figures
+    ]
     metadata = {"Creator": _MAKER, "Date" if format == "svg" else "CreationDate": None}
     for path, figure in zip(paths, figures.values(), strict=True):
         with _look(), replacing(path) as draft:
-            figure.savefig(draft, format=format, metadata=metadata)
+            described = {"Description" if format == "svg" else "Subject": figure.get_label() or ""}
+            figure.savefig(draft, format=format, metadata=metadata | described)
     return paths

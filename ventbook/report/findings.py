@@ -3,46 +3,17 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/findings.ipynb #b28d48b0
-from dataclasses import replace
-
+# %% ../../nbs/source/report/findings.ipynb #a2887680
 import pandas as pd
 
 from ventbook.report.answers import WordedEffect
-from ventbook.report.mask import MASK, few
 from ventbook.report.page import Block, Section, Table
 from ventbook.report.result import Audit
 from ventbook.report.understanding import Understanding
 from ventbook.report.wording import about, with_interval
-from ventbook.verdict.interval import Interval
 from ventbook.verdict.planning import plans
 
-# %% ../../nbs/source/report/findings.ipynb #26c8fb6d
-class RareEffect(WordedEffect):
-    """An outcome that so few had, or escaped, that its level would give their number."""
-
-    def level(self, interval: Interval, ends: bool = True) -> str:
-        return MASK
-
-
-def discreet(effect: WordedEffect | None, followed: int) -> WordedEffect | None:
-    if not effect or not effect.binary:
-        return effect
-    events = round(effect.clinicians.estimate * followed)
-    if not few([events, followed - events]).any():
-        return effect
-    return RareEffect(
-        **vars(
-            replace(
-                effect,
-                ratio=None,
-                ratio_reason="It is masked, since the outcome is rare.",
-                e_value=None,
-            )
-        )
-    )
-
-
+# %% ../../nbs/source/report/findings.ipynb #9e9074e0
 def facts(rows: dict[str, object], caption: str = "") -> Table:
     return Table(
         pd.DataFrame({"What": list(rows), "Result": pd.Series(rows.values(), dtype=object)}),
@@ -95,9 +66,13 @@ def outcome_section(audit: Audit) -> Section:
                     caption,
                 )
             )
-        else:
+        elif effect.has_levels:
             blocks.append(
                 f"Under {audit._words.usual}, the {effect.measure} is {effect.level(effect.clinicians)}."
+            )
+        if not effect.has_levels:
+            blocks.append(
+                f"The {effect.measure} itself is withheld, since it would give away the outcomes of a few patients."
             )
     if audit.verdict == "unreliable":
         blocks += [

@@ -3,27 +3,33 @@
 # %% auto #0
 __all__ = ['say', 'advice_on', 'reasons_in', 'warnings_in']
 
-# %% ../../nbs/source/report/issues.ipynb #465fc18a
-from collections.abc import Callable, Iterable
+# %% ../../nbs/source/report/issues.ipynb #9bc5e6eb
+from collections.abc import Callable, Iterable, Mapping
 from string import Formatter
 from types import SimpleNamespace
 from typing import Any
 
 from ventbook.core.errors import listed
 from ventbook.core.issues import Issue, problems
-from ventbook.data.treatment import spelled
+from ventbook.data.cells import spelled
+from ventbook.report.source import OF_THE_SOURCE
 from ventbook.report.wording import Words
 
 _Sentence = str | Callable[[Any], str]
 
-# %% ../../nbs/source/report/issues.ipynb #6ceb4c69
+# %% ../../nbs/source/report/issues.ipynb #9af62762
+def _whole(size: float) -> str:
+    """Rounded down, so that it does not seem to reach what is needed."""
+    return f"{size if isinstance(size, int) else int(size):,}"
+
+
 def _poor_model(n: Any) -> str:
     sign = "knows something of their actions that the model does not"
     if n.policy_share >= 0.5:
         sign = "predicts their actions better than the model does"
     harm = "do not average 1, as true ones must"
     if n.thin:
-        harm = f"are worth {int(n.effective):,} of the {n.patients:,} patients"
+        harm = f"are worth {_whole(n.effective)} of the {n.patients:,} patients"
     return f"The model of the clinicians is too poor, or the policy has seen these actions: the policy {sign}. The weights {harm}."
 
 
@@ -107,7 +113,7 @@ _PROBLEMS: dict[str, tuple[_Sentence, _Sentence]] = {
     ),
     "poor_overlap": (
         lambda n: (
-            f"The estimate rests on the equivalent of {min(round(n.effective), n.needed - 1)} of the {n.patients:,} patients, and at least {n.needed} are needed."
+            f"The estimate rests on the equivalent of {_whole(n.effective)} of the {n.patients:,} patients, and at least {n.needed} are needed."
         ),
         lambda n: _closer(n.kind, n.w),
     ),
@@ -140,7 +146,7 @@ def restriction(kind: str, w: Words) -> str:
         return 'Use a smaller shift, or leave alone the doses near that end, as with --when "action >= VALUE".'
     return f"Restrict the policy to actions that {w.use} in such patients."
 
-# %% ../../nbs/source/report/issues.ipynb #dada24f4
+# %% ../../nbs/source/report/issues.ipynb #efd3f895
 def where(violation: Issue) -> str:
     """The patients, or the doses, of a violation of positivity."""
     n = SimpleNamespace(**violation.numbers)
@@ -150,7 +156,8 @@ def where(violation: Issue) -> str:
         marks = " and ".join(f"{'high' if high else 'low'} {name}" for name, high in n.high.items())
         return f"its chance is under {100 * n.under:.1g}% (typically with {marks})"
     side, end = ("below", "lowest") if violation.code == "dose_below" else ("above", "highest")
-    return f"a dose {side} {n.limit:.4g}, the {end} ever given"
+    limit = f"{spelled(n.cells['limit'])}, " if "cells" in violation.numbers else ""
+    return f"a dose {side} {limit}the {end} ever given"
 
 
 def _action_gap(n: Any) -> str:
@@ -170,42 +177,40 @@ def _some_unsupported(n: Any) -> str:
 
 
 def _three_outcomes(n: Any) -> str:
-    shown = ", ".join(f"{v:g} ({k:,} episodes)" for v, k in zip(n.values, n.counts, strict=True))
     fix = (
         "Empty those cells."
         if n.named
         else "Flag those episodes in a column, and audit with --censored COLUMN."
     )
     return (
-        f"The {'outcomes' if n.named else 'final rewards'} take three values: {shown}. If one of them stands for an unknown outcome, "
+        f"The {'outcomes' if n.named else 'final rewards'} take three values. If one of them stands for an unknown outcome, "
         f"such as a transfer, the verdict may be false: it is counted as a real result. {fix}"
     )
 
 
 _OF_THE_TABLE: dict[str, _Sentence] = {
     "nested_columns": "Left out, since their cells hold lists or other objects: {columns:40 names}.",
-    "partly_labelled": lambda n: (
-        f"Only some values of {n.column!r} have a label ({listed((f'{code:g} = {label}' for code, label in n.labels.items()), 4)}), so all count as numbers. If one stands for a missing value, declare it so or empty it."
-    ),
+    "partly_labelled": "Only some values of {column!r} have a label, so all count as numbers. If one stands for a missing value, declare it so or empty it.",
+    "limits_as_numbers": "{count:,} cell(s) of {column!r} give only a limit, with < or >, and are read as lying just beyond it.",
+    "missing_codes": "{column!r} has values that seem to be codes for unknown, and they are read as gaps.",
+    "totals_row": "A row that holds the sums of the others was left out.",
     "patient_id": "The column {column!r} was taken as the patient's id, so episodes that share it count as one patient. If it is something else, rename it or use --drop {column}.",
     "cluster_found": "Everyone with the same {column} got the same arm, so the trial is taken to have randomized those {clusters:,} clusters, and the interval counts them.",
     "ended_at_event": "{column!r} switches on and stays on, so each episode ends at the row where it does, and {rows:,} later rows were left out.",
     "imputed": "The cohort's gaps were filled from all of its patients, so the folds are not independent. Make it again without --impute.",
     "ids": "Left out of the features as ids: {columns:40 names}.",
     "repeated_id": "Each row is taken as an episode of its own, although {column!r} repeats. If those rows are the steps of one stay, add --col episode={column} --col step={step}.",
-    "uneven_steps": "The steps are unevenly spaced: {share:.1%} of the gaps are not the usual {usual:.4g}{unit}, and they run from {least:.4g} to {most:.4g}. Each row counts as one step, and the models read the time since the last. Check that no rows are missing.",
+    "uneven_steps": "The steps are unevenly spaced: {share:.1%} of the gaps are not the usual {usual:.4g}{unit}. Each row counts as one step, and the models read the time since the last. Check that no rows are missing.",
     "late_starts": "Not all episodes start at step 0 or 1. Each is taken to begin with its first row, so whatever came before is unknown to the models.",
     "rounded_probabilities": "The behavior probabilities have two decimals, and {share:.0%} of the logged actions' are under 0.05, where rounding can change a weight by a tenth to a half. Save more decimals if you can.",
     "propensities_completed": "The table gives only the logged action's probability, and nudges and rules need every action's, so for those they were estimated. To avoid that, add behavior_0, behavior_1, ...",
-    "wild_doses": "{count:,} dose(s), such as {example:g}, lie far from the rest, which run from about {low:.3g} to {high:.3g}. If that is a slip or a code for a gap, correct it: it counts as a dose that was given.",
+    "wild_doses": "{count:,} dose(s) lie far from the rest. If that is a slip or a code for a gap, correct it: it counts as a dose that was given.",
     "dose_probabilities": "Left out, since a dose has no probabilities: {columns:8 names}.",
     "small_cohort": "This cohort is too small to answer a question about survival. Even a randomized trial would need about {needed:.0f} patients to tell a mortality of 25% from one of 35%.",
     "transfers": "{count:,} stay(s) ended in a transfer to another hospital, after which the outcome is unknown. They count as survivors, since {column} was not read as a flag of censoring.",
     "three_outcomes": _three_outcomes,
-    "two_valued_outcome": lambda n: (
-        f"The outcome is {spelled(n.low)} or {spelled(n.high)}, and is averaged as a number. For risks, name the good value with --better."
-    ),
-    "outlying_outcome": "The outcome runs from {low:g} to {high:g}, and one end lies far from all other values. If that is a code for unknown, empty those cells.",
+    "two_valued_outcome": "The outcome takes two values, and is averaged as a number. For risks, name the good value with --better.",
+    "outlying_outcome": "One end of the outcome lies far from all other values. If that is a code for unknown, empty those cells.",
     "repeated_reward": "{column!r} is the same on every row of an episode, and rewards are added up, so a long stay counts several times. If it is the episode's outcome, use --outcome {column} with --better higher or lower.",
     "harmful_reward": "{column!r} is taken as a reward, so more of it counts as better. If it is a harm, the verdict is upside down: use --outcome {column} with --better higher or lower.",
     "unused_leak": "The feature {feature!r} gives away the {of}, so the outcome model does without it.",
@@ -225,7 +230,7 @@ _OF_THE_POLICY: dict[str, _Sentence] = {
     "idle_limit": "{option} names the {end} bin, and so limits nothing. For a dose, add its unit, as in {example}.",
     "bare_dose": "{amount} is not the number of a bin, so {option} was read as the dose {dose}.",
     "floor_on_edge": "An edge belongs to the bin below it, so the floor also raises the {count:,} decision(s) at exactly {edge}. To leave those alone, make the cohort with {recut}, and put the floor at {floor}.",
-    "between_doses": "Only {count} different doses were ever given, and the rule's fall between them. The estimate assumes that the outcome changes smoothly from one to the next.",
+    "between_doses": "Only {values} different doses were ever given, and the rule's fall between them. The estimate assumes that the outcome changes smoothly from one to the next.",
 }
 _OF_THE_ESTIMATE: dict[str, _Sentence] = {
     "action_absent": _action_gap,
@@ -238,9 +243,7 @@ _OF_THE_ESTIMATE: dict[str, _Sentence] = {
     "policy_predicts_better": "The policy predicts the clinicians better than the model of them does, so the interval is wider than it need be. Adding the features that they act on would narrow it.",
     "agreement_unexplained": "The clinicians agree with the policy more often than the model of them expects. If the policy was trained on these patients, do not believe the nudge: judge it on others.",
     "habits_differ": "The clinicians' habits differ by {column}, and the model of them misses it. If outcomes differ by it too, the overall estimate is confounded.",
-    "estimators_disagree": lambda n: (
-        f"The estimators disagree: {', '.join(f'{name.upper()} gives {x:.4g}' for name, x in n.estimates.items())}, outside the value's interval of {n.low:.4g} to {n.high:.4g}."
-    ),
+    "estimators_disagree": "The estimators disagree: some lie outside the value's interval.",
     "fqe_unreliable": lambda n: (
         f"Do not rely on FQE, the outcome model's own answer: {', and '.join(say(each, n.w) for each in n.problems)}."
     ),
@@ -252,7 +255,35 @@ _OF_THE_ESTIMATE: dict[str, _Sentence] = {
     "sweep_clinicians_changed": "The sweep was resumed from its checkpoints, and the model of the clinicians has changed since it began. It went on under today's.",
     "noisy_scores": "With only {patients} patients, these scores are mostly noise.",
     "mean_weight_off": "The weights average {mean:.2f} per step, where true ones average 1.",
-    "unbalanced": "Weighting leaves {count} feature(s) unbalanced, most of all {feature!r} by {gap:.2f} standard deviations.",
+    "unbalanced": "Weighting leaves {features} feature(s) unbalanced, most of all {feature!r} by {gap:.2f} standard deviations.",
+}
+_MEAN_WEIGHT = (
+    "The weights average {{mean:.2g}}, not 1. Either the target leaves the data, or the {}. "
+    "It should be the joint density of all the actions."
+)
+_OF_THE_KERNEL: dict[str, _Sentence] = {
+    "target_leaves_constant": (
+        "action_{action} never varies, and the target departs from it in {share:.1%} of rows. "
+        "Nothing shows what that would do."
+    ),
+    "few_near_target": (
+        "The rows near the target count as {ess:,.0f}, under {least}. Collect more, or "
+        "evaluate a policy closer to practice."
+    ),
+    "stray_targets": (
+        "In {share:.0%} of rows the target lies where clinicians almost never go for such a "
+        "patient. Check the targets' units, or keep the policy within the range of practice."
+    ),
+    "mean_weight": _MEAN_WEIGHT.format("density is in the wrong units"),
+    "estimated_mean_weight": _MEAN_WEIGHT.format("estimated density fits poorly"),
+    "constant_action": "action_{action} never varies, and is set aside.",
+    "discrete_action": (
+        "action_{action} takes only {values} values, so it has no true density and the "
+        "kernel's assumptions are strained. Consider `ventbook audit`, for discrete actions."
+    ),
+    "no_features": "There are no features, so nothing is known of how patients differ.",
+    "widened_for_strays": "The interval is widened for the {share:.2%} of targets that are stray.",
+    "empty_bins": "No row falls in its target's bin, so there is no binned estimate.",
 }
 _NO_NUDGE: dict[str, _Sentence] = {
     "not_asked": "None was asked for.",
@@ -266,9 +297,33 @@ _NO_NUDGE: dict[str, _Sentence] = {
     "actor": "An actor has no unconstrained form.",
 }
 SENTENCES = {code: pair[0] for code, pair in _PROBLEMS.items()}
-SENTENCES |= _OF_THE_TABLE | _OF_THE_POLICY | _OF_THE_ESTIMATE | _NO_NUDGE
+SENTENCES |= (
+    _OF_THE_TABLE | _OF_THE_POLICY | _OF_THE_ESTIMATE | _NO_NUDGE | OF_THE_SOURCE | _OF_THE_KERNEL
+)
 
-# %% ../../nbs/source/report/issues.ipynb #30a1851b
+# What an issue's `cells` add. They may be one patient's, so a page has none.
+_DETAILS: dict[str, _Sentence] = {
+    "partly_labelled": lambda c: (
+        f"The labels are {listed((f'{spelled(k)} = {x}' for k, x in c.labels.items()), 4)}."
+    ),
+    "missing_codes": lambda c: f"They are {listed(map(spelled, c.codes))}.",
+    "uneven_steps": "The gaps run from {least:.4g} to {most:.4g}.",
+    "wild_doses": lambda c: (
+        f"One is {spelled(c.example)}, where most run from {c.low:.3g} to {c.high:.3g}."
+    ),
+    "three_outcomes": lambda c: "They are {}.".format(
+        ", ".join(f"{spelled(v)} ({k:,} episodes)" for v, k in zip(c.values, c.counts, strict=True))
+    ),
+    "two_valued_outcome": lambda c: f"It is {spelled(c.low)} or {spelled(c.high)}.",
+    "outlying_outcome": lambda c: f"It runs from {spelled(c.low)} to {spelled(c.high)}.",
+    "estimators_disagree": lambda c: (
+        f"That is {c.low:.4g} to {c.high:.4g}, and {', '.join(f'{k.upper()} gives {x:.4g}' for k, x in c.estimates.items())}."
+    ),
+    "unexpected_unit": "The unit is {unit!r}.",
+    "stored_warning": "{text}",
+}
+
+# %% ../../nbs/source/report/issues.ipynb #68a3f64e
 class _Templates(Formatter):
     """`str.format`, in which "{columns:8 names}" lists up to eight."""
 
@@ -278,8 +333,7 @@ class _Templates(Formatter):
         )
 
 
-def _filled(sentence: _Sentence, issue: Issue, **more: Any) -> str:
-    known = {**issue.numbers, "issue": issue, **more}
+def _filled(sentence: _Sentence, known: Mapping[str, Any]) -> str:
     if isinstance(sentence, str):
         return _Templates().format(sentence, **known)
     return sentence(SimpleNamespace(**known))
@@ -287,12 +341,18 @@ def _filled(sentence: _Sentence, issue: Issue, **more: Any) -> str:
 
 def say(issue: Issue, w: Words | None = None) -> str:
     """What was noticed. An issue of your own making is given by its code."""
-    return _filled(SENTENCES.get(issue.code, "{issue.code}"), issue, w=w or Words())
+    known = {**issue.numbers, "issue": issue, "w": w or Words()}
+    text = _filled(SENTENCES.get(issue.code, "{issue.code}"), known)
+    if issue.code in _DETAILS and "cells" in known:
+        return f"{text} {_filled(_DETAILS[issue.code], known['cells'])}"
+    return text
 
 
 def advice_on(issues: Iterable[Issue], kind: str, w: Words) -> list[str]:
     """What would help with these problems, for this kind of policy."""
-    remedies = (_filled(_PROBLEMS[i.code][1], i, kind=kind, w=w) for i in problems(issues))
+    remedies = (
+        _filled(_PROBLEMS[i.code][1], {**i.numbers, "kind": kind, "w": w}) for i in problems(issues)
+    )
     return list(dict.fromkeys(remedies))
 
 

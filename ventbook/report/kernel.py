@@ -3,8 +3,8 @@
 # %% auto #0
 __all__ = ['KernelValue', 'plot_bandwidths']
 
-# %% ../../nbs/source/report/kernel.ipynb #74cfc528
-from dataclasses import dataclass
+# %% ../../nbs/source/report/kernel.ipynb #a023a8d1
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,54 +12,19 @@ import numpy as np
 import pandas as pd
 
 from ..core.files import PathLike, plain
-from ..core.issues import Issue, problems
+from ..core.issues import problems
 from ..core.style import CLINICIANS, COLORS, axes
+from ..data.disclosure import FEW, Count, Share, few
 from ..kernel.bandwidth import FEWEST_VOTES
 from ..kernel.value import ESTIMATORS, KernelEstimate
+from .disclosure import disclosed_issues
 from .issues import say
 from .page import Block, Page, Section, Table, picture, render_page
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/kernel.ipynb #16bbc587
-_MEAN_WEIGHT = (
-    "The weights average {{mean:.2g}}, not 1. Either the target leaves the data, or the {}. "
-    "It should be the joint density of all the actions."
-)
-_SENTENCES = {
-    "target_leaves_constant": (
-        "action_{action} never varies, and the target departs from it in {share:.1%} of rows. "
-        "Nothing shows what that would do."
-    ),
-    "few_patients": "There are fewer than {least} patients. Collect more.",
-    "few_near_target": (
-        "The rows near the target count as {ess:.1f}, under {least}. Collect more, or "
-        "evaluate a policy closer to practice."
-    ),
-    "stray_targets": (
-        "In {share:.0%} of rows the target lies where clinicians almost never go for such a "
-        "patient. Check the targets' units, or keep the policy within the range of practice."
-    ),
-    "mean_weight": _MEAN_WEIGHT.format("density is in the wrong units"),
-    "estimated_mean_weight": _MEAN_WEIGHT.format("estimated density fits poorly"),
-    "constant_action": "action_{action} never varies, and is set aside.",
-    "discrete_action": (
-        "action_{action} takes only {values} values, so it has no true density and the "
-        "kernel's assumptions are strained. Consider `ventbook audit`, for discrete actions."
-    ),
-    "no_features": "There are no features, so nothing is known of how patients differ.",
-    "widened_for_strays": "The interval is widened for the {share:.2%} of targets that are stray.",
-    "empty_bins": "No row falls in its target's bin, so there is no binned estimate.",
-}
-
-
-def _sentence(issue: Issue) -> str:
-    if issue.code in _SENTENCES:
-        return _SENTENCES[issue.code].format(**issue.numbers)
-    return say(issue)  # what was noticed in reading the table
-
-
+# %% ../../nbs/source/report/kernel.ipynb #94c69e66
 @dataclass(frozen=True, kw_only=True, repr=False)
 class KernelValue(KernelEstimate):
     """A deterministic policy's value. Bandwidths are in standard deviations of the actions.
@@ -94,20 +59,20 @@ class KernelValue(KernelEstimate):
 
     @property
     def reasons(self) -> list[str]:
-        return [_sentence(issue) for issue in problems(self.issues)]
+        return [say(issue) for issue in problems(self.issues)]
 
     @property
     def notes(self) -> list[str]:
-        return [_sentence(issue) for issue in self.issues if issue.severity == "warning"]
+        return [say(issue) for issue in self.issues if issue.severity == "warning"]
 
     def to_dict(self) -> dict[str, Any]:
         """What `ventbook kernel --json` prints."""
         words = {"verdict": self.verdict, "reasons": self.reasons, "notes": self.notes}
         return {"format": 1, **plain(self), **words}
 
-    def to_html(self, path: PathLike | None = None) -> Page:
+    def to_html(self, path: PathLike | None = None, force: bool = False) -> Page:
         """The report, as a self-contained page, which is also written to `path`."""
-        return _page(self).save(path)
+        return _page(self).save(path, force)
 
     @property
     def headline(self) -> str:
@@ -130,7 +95,7 @@ class KernelValue(KernelEstimate):
             lines.append(f"{ESTIMATORS[key]:<26}{estimate:>11.4g}".replace("nan", "n/a"))
         return "\n".join([*lines, *(f"Note: {note}" for note in self.notes)])
 
-# %% ../../nbs/source/report/kernel.ipynb #89a2e9d1
+# %% ../../nbs/source/report/kernel.ipynb #d8563798
 def plot_bandwidths(result: KernelValue, ax: "Axes | None" = None) -> "Axes":
     """Draw the kernel estimates against the bandwidth, over the default's interval."""
     ax = axes(ax)
@@ -150,11 +115,10 @@ def plot_bandwidths(result: KernelValue, ax: "Axes | None" = None) -> "Axes":
 
 
 def _support(result: KernelValue) -> Section:
-    stray = round(result.stray_share * result.rows)
     facts = [
         ("Evaluated on", f"{result.rows:,} rows of {result.patients:,} patients"),
         ("Effective sample size near the target (rows)", f"{result.ess:,.0f}"),
-        ("Targets where clinicians almost never go", f"{stray:,} of {result.rows:,} rows"),
+        ("Targets where clinicians almost never go", f"{result.stray_share} of rows"),
         (
             f"Mean weight, ideally 1 (with the {result.density} density of doses)",
             result.mean_weight,
@@ -214,6 +178,15 @@ def _methods(result: KernelValue) -> Section:
 
 def _page(result: KernelValue) -> Page:
     """A self-contained HTML report of `kernel_value`'s result."""
+    n, exposing = result.patients, few(result.patients) or result.ess <= FEW
+    result = replace(
+        result,
+        rows=Count(result.rows),
+        patients=Count(n),
+        ess=Count(result.ess),
+        stray_share=Share(result.stray_share, n),
+        issues=disclosed_issues(result.issues, n),
+    )
     assumptions = [
         "Whatever drove both the action and the reward is among the features, or in the density.",
         "Every feature was known before the action, and each row is a single decision.",
@@ -223,9 +196,9 @@ def _page(result: KernelValue) -> Page:
     features = f"Features used: {', '.join(result.features) or 'none'}."
     sections = [
         _support(result),
-        _methods(result),
+        *([] if exposing else [_methods(result)]),
         Section("What was used?", [features, *([result.notes] if result.notes else [])]),
         Section("What does this assume?", [assumptions]),
     ]
     title = "The value of a dosing policy"
-    return render_page(title, result.headline, sections, result.verdict, totals=vars(result))
+    return render_page(title, result.headline, sections, result.verdict)

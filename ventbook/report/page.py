@@ -3,9 +3,9 @@
 # %% auto #0
 __all__ = ['Block', 'Table', 'Section', 'check_page_path', 'Page', 'render_page', 'Picture', 'picture']
 
-# %% ../../nbs/source/report/page.ipynb #dee295dd
+# %% ../../nbs/source/report/page.ipynb #b5b35086
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -15,18 +15,18 @@ import pandas as pd
 
 import ventbook
 from ..core.errors import InputError
-from ..core.files import PathLike, check_writable, write_text
+from ..core.files import PathLike, check_replaceable, write_text
+from ..data.disclosure import Count, Share
 from .figure import Picture, file_title, save_figures, slugs
 from .figure import picture as picture
-from .mask import masked
 from .terms import terms_in
 
 _all_ = ["Picture", "picture"]
 
-# %% ../../nbs/source/report/page.ipynb #8ba6c3c3
+# %% ../../nbs/source/report/page.ipynb #c18cce42
 @dataclass(frozen=True)
 class Table:
-    """A data frame's columns, without its index. Counts in it must already be masked."""
+    """A data frame's columns, without its index. Its numbers must already be fit to share."""
 
     frame: pd.DataFrame
     caption: str = ""
@@ -52,25 +52,16 @@ _TABLE_ENDINGS = (
 
 
 def _is_page(path: Path) -> bool:
-    """Whether a file is a web page, or empty, so that nothing else is lost with it."""
-    if not path.is_file():
-        return False
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        start = file.read(1000)
-    return not start or start.lstrip().lower().startswith(("<!doctype html", "<html"))
+    return bool(re.search(rb"<footer[^>]*>\s*Made by ventbook", path.read_bytes()))
 
 
-def check_page_path(out: PathLike) -> None:
-    """Refuse a path whose file is, or is named like, anything but a page."""
-    path = check_writable(out)
-    if path.name.lower().endswith(_TABLE_ENDINGS):
+def check_page_path(out: PathLike, force: bool = False) -> Path:
+    """Refuse a path that is named like a table, or whose file must be kept."""
+    if Path(out).name.lower().endswith(_TABLE_ENDINGS):
         raise InputError(
             f"The report is a web page, and {out} is named like a table. Give a name ending in .html."
         )
-    if path.exists() and not _is_page(path):
-        raise InputError(
-            f"{out} is not a web page, and the report would replace it. Give a new name ending in .html."
-        )
+    return check_replaceable(out, _is_page, "a page", force)
 
 
 class Page(str):
@@ -78,27 +69,28 @@ class Page(str):
 
     _pictures: Sequence[tuple[str, Picture]] = ()  # each with its section's title
 
-    def save(self, path: PathLike | None) -> "Page":
-        """Write the page, if there is a path. Only another page is replaced."""
+    def save(self, path: PathLike | None, force: bool = False) -> "Page":
+        """Write the page, if there is a path. Without `force`, only our own is replaced."""
         if path is not None:
-            check_page_path(path)
-            write_text(path, self)
+            write_text(check_page_path(path, force), self)
         return self
 
     def _repr_html_(self) -> str:
         return f'<iframe sandbox srcdoc="{escape(self)}" style="width: 100%; height: 40em; border: 0"></iframe>'
 
-    def save_figures(self, folder: PathLike, format: str = "svg") -> list[Path]:
-        """Write each figure to `folder` as "svg" or "pdf". Only ventbook's own are replaced."""
+    def save_figures(
+        self, folder: PathLike, format: str = "svg", force: bool = False
+    ) -> list[Path]:
+        """Write each figure to `folder` as "svg" or "pdf". Without `force`, only ours are replaced."""
         names = slugs([file_title(*each) for each in self._pictures])
         pairs = zip(names, self._pictures, strict=True)
         figures = {name: chart.figure for name, (_, chart) in pairs if chart.figure}
-        return save_figures(figures, folder, format)
+        return save_figures(figures, folder, format, force)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return str, (str(self),)  # a copy or a pickle is of the text alone
 
-# %% ../../nbs/source/report/page.ipynb #23f1c6f3
+# %% ../../nbs/source/report/page.ipynb #85f04fde
 _LONG_WORD = 16  # letters; a longer one may break anywhere
 
 
@@ -107,7 +99,7 @@ def _cell(value: Any) -> str:
         return "–"
     if pd.api.types.is_bool(value):
         return "yes" if value else "no"
-    if pd.api.types.is_number(value):
+    if pd.api.types.is_number(value) and not isinstance(value, Count | Share):
         return f"{value:,.0f}" if 999.5 <= abs(value) < 1e12 else f"{value:z.3g}"
     return str(value)
 
@@ -123,34 +115,31 @@ def _layout(rows: list[list[str]]) -> str:
     prose = len(letters) > 2 and any(len(cell) > 80 for row in rows for cell in row)
     return "stacked" if pixels > 640 else "wide" if pixels > 366 or prose else ""
 
-# %% ../../nbs/source/report/page.ipynb #e3a46bed
+# %% ../../nbs/source/report/page.ipynb #5c56382b
 def render_page(
     title: str,
     headline: str,
     sections: Sequence[Section],
     tone: str = "",
     answers: Sequence[tuple[str, str]] = (),
-    totals: Mapping[str, Any] | None = None,
     first: Sequence[str] = (),
 ) -> Page:
     """The report's HTML. `tone` is a verdict, and colors the headline. All text is escaped.
 
     Any `answers`, each with its tone, stand above the headline, and what must be read `first`
-    above those. Small counts in the text are masked, and so are small shares of the `totals`:
-    "patients", "episodes", "decisions", "rows".
+    above those.
     """
     from jinja2 import Environment, PackageLoader
 
     said = [title]
 
-    def say(value: Any, label: Any = "") -> str:
-        effective = str(label).startswith("Effective sample size")  # which counts nobody
-        said.append(_cell(value) if effective else masked(_cell(value), totals))
+    def say(value: Any) -> str:
+        said.append(_cell(value))
         return said[-1]
 
     def cells(frame: pd.DataFrame) -> list[list[str]]:
         rows = [frame.columns, *frame.itertuples(index=False, name=None)]
-        return [[say(value, row[0]) for value in row] for row in rows]
+        return [[*map(say, row)] for row in rows]
 
     pictures = [(s.title, b) for s in sections for b in s.blocks if isinstance(b, Picture)]
     said += [chart.words for _, chart in pictures]

@@ -11,7 +11,7 @@ from ventbook.report.result import Audit
 from ventbook.report.terms import titled
 from ventbook.report.wording import with_interval
 
-# %% ../../nbs/source/report/paper.ipynb #936c06ca
+# %% ../../nbs/source/report/paper.ipynb #9cb9f123
 _THEIRS = "For the authors to state."
 
 
@@ -41,7 +41,7 @@ def _result(audit: Audit) -> str:
         return f"The effective sample size was {audit.ess:,.0f} episodes. The evaluation was unreliable, so no estimate is reported."
     if (effect := audit.outcome) and audit.settings.get("direct"):
         return (
-            f"The {effect.measure} was {effect.level(effect.clinicians)} under {audit._words.usual} and {effect.level(effect.policy)} under the policy, a difference of {effect.change}. "
+            f"{effect.compared(audit._words, 'was')}. "
             f"The effective sample size was {audit.ess:,.0f} episodes, and the verdict '{audit.verdict}'."
         )
     return f"The advantage was {audit.gain(audit.advantage)}, the effective sample size {audit.ess:,.0f} episodes, and the verdict '{audit.verdict}'."
@@ -90,7 +90,7 @@ def methods(audit: Audit) -> str:
         )
     )
 
-# %% ../../nbs/source/report/paper.ipynb #bebc5726
+# %% ../../nbs/source/report/paper.ipynb #a50b0756
 def target_trial(audit: Audit) -> list[dict[str, str]]:
     read, w = audit.understood, audit._words
     trial, lost = audit.settings.get("randomized"), (audit.censoring or {}).get("lost", 0)
@@ -164,7 +164,7 @@ def checklist(audit: Audit) -> dict[str, str]:
     )
     levels = sizes = "Not given, since the evaluation is unreliable."
     if effect and sound:
-        levels = f"The {effect.measure} is {effect.level(effect.clinicians)} under {audit._words.usual} and {effect.level(effect.policy)} under the policy."
+        levels = f"{effect.compared(audit._words)}."
         sizes = f"Difference {effect.change}" + (
             f"; ratio {with_interval(effect.ratio, '')}." if effect.ratio else "."
         )
@@ -198,7 +198,7 @@ def checklist(audit: Audit) -> dict[str, str]:
         else _THEIRS,
         "Effective sample size": f"{audit.ess:,.0f} episodes.",
         "Mean weight": f"{audit.diagnostics['mean_weight']:.3g}, where 1 is ideal.",
-        "Estimators compared": ", ".join(audit.estimates).upper(),
+        "Estimators compared": ", ".join(audit.estimates).upper() or "See the JSON.",
         "Policies tried on these patients": f"{learning['candidates']:,}, within each training set."
         if learning
         else f"{settings['comparisons']}, as declared.",

@@ -3,30 +3,25 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/quality.ipynb #7cd583c0
+# %% ../../nbs/source/report/quality.ipynb #0dcec548
 from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
 from ventbook.core.errors import listed
+from ventbook.data.disclosure import Count, Share, few
 from ventbook.hospital.quality import MOST_IMPOSSIBLE
-from ventbook.report.counts import rounded_gaps
-from ventbook.report.mask import MASK, few, shown
 from ventbook.report.page import Block, Section, Table
 
-# %% ../../nbs/source/report/quality.ipynb #da8838e3
+# %% ../../nbs/source/report/quality.ipynb #952ef9c6
 _NOTABLE = 0.01
 
 
 def _share(count: int, total: int) -> str:
     if not total:
         return "–"
-    if count in (0, total):
-        return "all" if count else "none"
-    if few(count) or few(total - count):
-        return "few" if count < total / 2 else "nearly all"
-    return "< 1%" if count < total / 100 else f"{min(count / total, 0.99):.0%}"
+    return {0: "none", total: "all"}.get(count) or str(Share(count / total, total))
 
 
 def _finding(line: Mapping[str, Any]) -> str:
@@ -44,24 +39,26 @@ def _units(line: Mapping[str, Any]) -> str:
     def said(unit: Mapping[str, Any]) -> str:
         share = _share(unit["rows"], line["rows"])
         notes = ["assumed"] * unit["assumed"] + [share] * (len(line["units"]) > 1)
-        return f"{unit['unit']} ({', '.join(notes)})" if notes else str(unit["unit"])
+        name = (
+            unit["unit"] if unit.get("known", unit["assumed"]) else "another"
+        )  # free text could be anything
+        return f"{name} ({', '.join(notes)})" if notes else str(name)
 
     return "; ".join(map(said, line["units"])) or "–"
 
 
 def quality_table(account: Mapping[str, Any]) -> pd.DataFrame:
     """A line for each variable whose table was read."""
-    rounded, step = rounded_gaps(account)
-    gaps = {} if step == 100 or few(account["patients"]) else rounded["missing"]
+    gaps, size = {} if few(account["patients"]) else account["missing"], account["decisions"]
     fresh, known = (
-        {n: f"{1 - gap[kind] / account['decisions']:.0%}" for n, gap in gaps.items()}
+        {n: str(Share(1 - gap[kind] / size, size)) for n, gap in gaps.items()}
         for kind in ("measured", "carried")
     )
     table = pd.DataFrame(
         {
             "Variable": line["variable"],
             "Finding": _finding(line),
-            "Rows": MASK if few(line["rows"]) else f"{float(format(line['rows'], '.2g')):,.0f}",
+            "Rows": str(Count(line["rows"])),
             "Measured": fresh.get(line["variable"], "–"),
             "Known": known.get(line["variable"], "–"),
             "Out of range": _share(line["out_of_range"], line["ventilated"]),
@@ -99,6 +96,6 @@ def quality_section(account: Mapping[str, Any]) -> Section:
     cells = [(file, *cell) for file, own in account["unreadable"].items() for cell in own.items()]
     if cells:
         counts = pd.DataFrame(cells, columns=["File", "Column", "Cells"])
-        safe = counts.assign(Cells=shown(counts["Cells"], few(counts["Cells"])))
+        safe = counts.assign(Cells=[str(Count(n)) for n in counts["Cells"]])
         blocks.append(Table(safe, "Cells that could not be read, and were not used."))
     return Section("Data quality", blocks)

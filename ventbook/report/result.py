@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Gap', 'Audit']
 
-# %% ../../nbs/source/report/result.ipynb #5c23b64c
+# %% ../../nbs/source/report/result.ipynb #edba23fc
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -16,12 +16,12 @@ from .answers import Answer, Nudge
 from .page import Page
 from .site import SiteCheck
 from .understanding import Understanding
-from .wording import with_interval
+from .wording import changes_of, with_interval
 from ..verdict.checks import MIN_PATIENTS
 from ..verdict.interval import Interval
 from ..verdict.summaries import Summaries
 
-# %% ../../nbs/source/report/result.ipynb #cd603c19
+# %% ../../nbs/source/report/result.ipynb #228193b0
 @dataclass(frozen=True)
 class Gap:
     """A violation of positivity: patients for whom the policy wants an action that the records lack."""
@@ -124,6 +124,19 @@ class Audit(Summaries, Answer):
     left_out: dict[str, Any] | None  # the estimate without the strongest measured confounder
     site: SiteCheck | None  # for a saved policy, this table against its training table
     _balance: pd.DataFrame
+    _constant: bool  # whether every episode has the same return
+
+    @property
+    def reasons(self) -> list[str]:
+        from ventbook.report.explaining import reasons_of
+
+        return reasons_of(self)
+
+    @property
+    def advice(self) -> list[str]:
+        from ventbook.report.explaining import advice_of
+
+        return advice_of(self)
 
     def balance(self) -> pd.DataFrame:
         """Each feature's standardized difference between the actions, `before` and `after` weighting."""
@@ -157,11 +170,11 @@ class Audit(Summaries, Answer):
             if answer
         )
 
-    def to_html(self, path: PathLike | None = None) -> Page:
+    def to_html(self, path: PathLike | None = None, force: bool = False) -> Page:
         """The report, as a self-contained page, which is also written to `path`."""
         from ventbook.report.audit import audit_page
 
-        return audit_page(self).save(path)
+        return audit_page(self).save(path, force)
 
     def gain(self, advantage: Interval) -> str:
         """An advantage, with its unit."""
@@ -192,8 +205,7 @@ class Audit(Summaries, Answer):
             proviso = w.proviso
         size = f"Its advantage is {self.gain(self.advantage)}"
         if (effect := self.outcome) and self.settings.get("direct"):
-            usual, ours = (effect.level(x, ends=False) for x in (effect.clinicians, effect.policy))
-            size = f"The {effect.measure} is {usual} under {w.usual} and {ours} under the policy, a change of {effect.change}"
+            size = effect.compared(w, ends=False)
         return f"{self.verdict.capitalize()}: {policy} {finding} than {w.clinicians}{proviso}. {size}, with a {self._level} interval."
 
     @property
@@ -210,9 +222,9 @@ class Audit(Summaries, Answer):
         """What a rule changes, and how many patients were lost."""
         lines = []
         if rule := self.rule:
-            count = f"{rule['changed']:,} of the {self.decisions:,} logged decisions ({rule['share']:.1%}), in {rule['episodes']:,} episode{'s' * (rule['episodes'] != 1)}"
+            count = changes_of(rule, self.decisions)
             lines.append(
-                f"The rule ({rule['description']}) changes {count if rule['changed'] else 'no decision, so its advantage is 0'}."
+                f"The rule ({rule['description']}) changes {count if rule['episodes'] else 'no decision, so its advantage is 0'}."
             )
         if lost := self.censoring:
             meaning = f" Both values are those had nobody been lost. Assumed: {lost['assumption']}"
@@ -322,7 +334,7 @@ class Audit(Summaries, Answer):
                 if p is not None
             ]
             own = [g for g in self.subgroups if g["column"] == test["column"]]
-            if small := [g["level"] for g in own if g["patients"] < MIN_PATIENTS]:
+            if small := [g["level"] for g in own if g["small"]]:
                 which = "Every subgroup" if len(small) == len(own) else "Each of these subgroups"
                 names = f": {listed(small)}" * (len(small) < len(own))
                 lines.append(
@@ -361,7 +373,7 @@ class Audit(Summaries, Answer):
                     f"Number needed to {'treat' if effect.verdict == 'better' else 'harm'}: {with_interval(treat, '', ' patients')}."
                 )
         facts += self.confounding_in_words
-        for group in (g for g in self.subgroups if g["patients"] >= MIN_PATIENTS):
+        for group in (g for g in self.subgroups if not g["small"]):
             own, *nudged = (Answer.within(g).clause(True) for g in (group, group["nudge"]) if g)
             facts.append(
                 f"Where {group['column']} is {group['level']} ({group['patients']:,} patients): {' Nudged: '.join([own, *nudged])}"

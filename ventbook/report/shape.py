@@ -3,22 +3,23 @@
 # %% auto #0
 __all__ = ['shape_sections']
 
-# %% ../../nbs/source/report/shape.ipynb #c9180bcf
+# %% ../../nbs/source/report/shape.ipynb #d1b041f3
 from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
 
-from .audit import _for_page, audit_sections
+from ..data.disclosure import Share, few
+from .audit import audit_sections
+from .disclosure import disclosed_answer, disclosed_audit, disclosed_runs
 from .forest import Ruler
-from .mask import shown
 from .nudge import both_answers
 from .page import Block, Page, Section, Table, render_page
 from .result import Audit
 from .rule import rule_notes
 from .shaped import Shaped
 
-# %% ../../nbs/source/report/shape.ipynb #b6dee5e6
+# %% ../../nbs/source/report/shape.ipynb #a59da629
 def return_in_words(audit: Audit, gamma: float | None = None) -> str:
     """The unit of the figures that a learner works with."""
     gamma, effect = audit.settings["gamma"] if gamma is None else gamma, audit.outcome
@@ -54,20 +55,20 @@ def _rule(result: Shaped) -> list[Section]:
     columns = {
         "When": rule.branches["when"].replace("", "always"),
         "Choose": rule.branches["action"],
-        "Decisions (%)": (100 * rule.branches["share"]).round(),
+        "Decisions": [str(Share(x, result.audit.patients)) for x in rule.branches["share"]],
     }
     caption = "The rule that was fitted on everyone. Each decision falls in one row."
     blocks: list[Block] = [
         "A tree of at most three questions about the present row of the chart was fitted to what "
         "the learner found. It is a summary, and is not the shaped policy.",
-        rule_notes(rule),
+        rule_notes(replace(rule, nudge=disclosed_answer(rule.nudge, result.audit.patients, True))),
         Table(pd.DataFrame(columns), caption),
     ]
     return [Section("What was learned, as a rule", blocks)]
 
 
 def _candidates(result: Shaped) -> list[Section]:
-    if (found := result.candidates).empty:
+    if (found := result.candidates).empty or few(result.audit.patients):
         return []
     unit = Ruler.of(result.audit) if "divergence" not in found else Ruler()
     scale, effect = abs(unit.factor), result.audit.outcome
@@ -77,9 +78,9 @@ def _candidates(result: Shaped) -> list[Section]:
     if "divergence" in found:
         penalties = {"Penalty": found["divergence"], "Alpha": found["alpha"].map("{:.3g}".format)}
     columns = {
-        "ESS (% of episodes)" if penalties else "Forecast ESS (% of episodes)": shown(
-            100 * found["ess_share"], False
-        ),
+        "ESS (% of episodes)" if penalties else "Forecast ESS (% of episodes)": (
+            100 * found["ess_share"]
+        ).round(),
         "Estimated gain": scale * found["gain"],
         "Less its margin": scale * found["merit"],
         "Chosen": found["chosen"],
@@ -94,14 +95,18 @@ def _candidates(result: Shaped) -> list[Section]:
     ]
     return [Section("Statistics: the candidates", blocks)]
 
-# %% ../../nbs/source/report/shape.ipynb #e5d784e9
+# %% ../../nbs/source/report/shape.ipynb #10f7cd4d
 def shape_sections(result: Shaped) -> list[Section]:
     """The report's sections on how the policy was made. The audit has its own."""
     sections = [_learning(result), *_candidates(result)]
     if result.sweep:
         from ventbook.report.sweep import sweep_section
 
-        sweep = sweep_section(result.sweep)
+        sweep = sweep_section(
+            result.sweep
+            if result.truth
+            else replace(result.sweep, runs=disclosed_runs(result.sweep.runs))
+        )
         sections.append(
             replace(
                 sweep,
@@ -113,13 +118,14 @@ def shape_sections(result: Shaped) -> list[Section]:
         )
     return sections
 
-# %% ../../nbs/source/report/shape.ipynb #e8517cf3
+# %% ../../nbs/source/report/shape.ipynb #da3a3791
 def learned_page(
     title: str, result: Shaped, clinical: Sequence[Section] = (), technical: Sequence[Section] = ()
 ) -> Page:
     """The audit's sections and the learner's, with any others for each of the two readers."""
-    audit, (learning, *choosing) = _for_page(result.audit), shape_sections(result)
-    sections = audit_sections(result.audit)
+    result = replace(result, audit=disclosed_audit(result.audit))
+    audit, (learning, *choosing) = result.audit, shape_sections(result)
+    sections = audit_sections(audit)
     for before, more in (
         ("For your paper", clinical),
         ("What the policy does", [learning, *_rule(result)]),
@@ -127,6 +133,4 @@ def learned_page(
         place = [section.title for section in sections].index(before)
         sections[place:place] = more
     sections += [*choosing, *technical]
-    return render_page(
-        title, audit.headline, sections, audit.verdict, both_answers(audit), vars(audit)
-    )
+    return render_page(title, audit.headline, sections, audit.verdict, both_answers(audit))

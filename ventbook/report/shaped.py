@@ -25,7 +25,7 @@ from ..verdict.analysis import Analysis
 if TYPE_CHECKING:
     from ventbook.shaping.judging import Sweep
 
-# %% ../../nbs/source/report/shaped.ipynb #ebc496e8
+# %% ../../nbs/source/report/shaped.ipynb #ecb8b2d4
 @dataclass(frozen=True, repr=False)
 class Shaped:
     """A shaped policy, and the held-out audit of the procedure that made it.
@@ -69,11 +69,11 @@ class Shaped:
         """The audit's answers, as a tidy table."""
         return self.audit.to_frame()
 
-    def to_html(self, path: PathLike | None = None) -> Page:
+    def to_html(self, path: PathLike | None = None, force: bool = False) -> Page:
         """The report, as a self-contained page, which is also written to `path`."""
         from ventbook.report.shape import learned_page
 
-        return learned_page("A policy learned from the records", self).save(path)
+        return learned_page("A policy learned from the records", self).save(path, force)
 
     @property
     def notes(self) -> list[str]:
@@ -127,19 +127,12 @@ class Shaped:
         rule = "<br>".join(map(escape, self._on_rule))
         return f"{self.audit._repr_html_()}<p>{escape(' '.join(self.notes))}</p><p>{rule}</p>"
 
-# %% ../../nbs/source/report/shaped.ipynb #62b40755
+# %% ../../nbs/source/report/shaped.ipynb #5b67573c
 def held_out_audit_of(found: Analysis, folds: int, dependence: float) -> Audit:
     untuned = "The learner's options and seed were not picked by trying several on these patients."
-    audit, procedure = (
-        audit_of(found, untuned),
-        (
-            f"This audit judges the procedure. Its advantage is the mean of {folds} policies, each learned "
-            "and chosen without the patients that it was judged on. The saved policy is the same procedure "
-            "refitted on everyone, and is not itself judged."
-        ),
-    )
+    audit = audit_of(found, untuned)
     settings = {"cross_fitted": True, "folds": folds, "dependence": dependence}
-    return replace(audit, reasons=[*audit.reasons, procedure], settings=audit.settings | settings)
+    return replace(audit, settings=audit.settings | settings)
 
 
 def with_learning(audit: Audit, final: Learned, min_ess: float | None) -> Audit:

@@ -3,36 +3,38 @@
 # %% auto #0
 __all__ = ['study_page']
 
-# %% ../../nbs/source/report/study.ipynb #99638bc6
+# %% ../../nbs/source/report/study.ipynb #994248e3
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from ..data.disclosure import FEW, Count
 from ..data.table import Decisions
 from ..qlearning.models import plot_best_so_far, plot_spread
-from .audit import _for_page
 from .behavior import behavior_section
 from .behavior_result import BehaviorResult
 from .cohort import cohort_sections
-from .findings import RareEffect
 from .forest import Ruler
-from .mask import few
 from .page import Block, Page, Section, picture
 from .result import Audit
 from .shape import learned_page, return_in_words
 from .shaped import Shaped
 
-# %% ../../nbs/source/report/study.ipynb #babd1327
-def _q_learning_section(runs: pd.DataFrame, audit: Audit, gamma: float) -> Section:
+# %% ../../nbs/source/report/study.ipynb #2c569ba8
+def _q_learning_section(runs: pd.DataFrame, audit: Audit, gamma: float, simulated: bool) -> Section:
     title = "Statistics: what the usual recipe would have claimed"
     opening = f"We built {len(runs)} policies by k-means and Q-learning, as many papers do, and scored each by WIS on a fifth of the patients."
     opening += " Episodes whose outcome is unknown were left out." * bool(audit.censoring)
     if runs["test"].isna().all():
         return Section(title, [f"{opening} None of them matched a single test episode."])
-    if few(runs["episodes"]).any() or isinstance(audit.outcome, RareEffect):
-        return Section(title, [f"{opening} The scores rest on too few patients to be shown."])
+    thin, top = (runs["ess"] <= FEW) & (not simulated), runs["test"].idxmax()
+    if thin.any():
+        opening += f" The scores of {thin.sum()}{', the best among them,' * bool(thin[top])} rest on the equivalent of ten patients or fewer, and are withheld."
+    runs = runs[~thin]
+    if runs["test"].isna().all() or (audit._exposing and not simulated):
+        return Section(title, [opening])
     # The recipe's returns are discounted, as the thesis's are, even where the verdict's are not.
     same = gamma == audit.settings["gamma"] or audit.decisions == audit.episodes
     effect = audit.outcome if same and audit.settings.get("direct") else None
@@ -44,9 +46,9 @@ def _q_learning_section(runs: pd.DataFrame, audit: Audit, gamma: float) -> Secti
 
     best = runs.loc[runs["test"].idxmax()]
     claim = (
-        f"Under the best, the {effect.measure if effect else 'mean return'} would seem to be {said(best['test'])}, "
+        f"Under the best{' of the others' * bool(thin.any())}, the {effect.measure if effect else 'mean return'} would seem to be {said(best['test'])}, "
         f"against {said(best['clinicians'])} under usual care, with an effective sample size of "
-        f"{best['ess']:,.0f} of {best['episodes']:,.0f} test episodes."
+        f"{Count(best['ess'])} of {Count(best['episodes'])} test episodes."
     )
     truth = f" Its true value is {said(best['truth'])}." if np.isfinite(best["truth"]) else ""
     spread = {"clinicians": "Clinicians", "test": "Learned, by WIS", "truth": "Learned, truth"}
@@ -86,7 +88,7 @@ def study_page(
             "Statistics: other models of the clinicians",
             [aside, *behavior_section(behavior).blocks],
         ),
-        _q_learning_section(q_learning, _for_page(shaped.audit), gamma),
+        _q_learning_section(q_learning, shaped.audit, gamma, bool(shaped.truth)),
         *(replace(s, title=f"Statistics: {s.title.lower()}") for s in cohort[2:]),
     ]
     origin = " of simulated patients" if shaped.truth else ""

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/subgroups.ipynb #0f88aa97
+# %% ../../nbs/source/report/subgroups.ipynb #6fc89feb
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -12,12 +12,10 @@ import pandas as pd
 
 from ventbook.report.forest import Judged, Ruler, draw_forest
 from ventbook.report.issues import advice_on
-from ventbook.report.mask import hidden, shown
 from ventbook.report.page import Block, Section, Table, picture
 from ventbook.report.result import Audit
-from ventbook.verdict.checks import MIN_PATIENTS
 
-# %% ../../nbs/source/report/subgroups.ipynb #2afd2dd2
+# %% ../../nbs/source/report/subgroups.ipynb #2cf341c9
 _ROWS_A_FIGURE = 14
 
 
@@ -35,7 +33,7 @@ def subgroup_sections(audit: Audit) -> list[Section]:
         (audit.advantage, audit.verdict),
         (nudge.advantage, nudge.verdict) if nudge else None,
     )
-    if all(group["patients"] < MIN_PATIENTS for group in audit.subgroups):
+    if all(group["small"] for group in audit.subgroups):
         return [Section("Subgroups", [audit.subgroups_in_words])]
     blocks: list[Block] = [
         audit.subgroups_in_words,
@@ -62,17 +60,16 @@ def subgroup_sections(audit: Audit) -> list[Section]:
                     f"subgroups by {column}",
                 )
             )
-        sizes = [g["patients"] for g in groups]
-        if max(sizes) < MIN_PATIENTS:
+        if all(g["small"] for g in groups):
             continue
         table = pd.DataFrame(
-            {"Subgroup": [row[0] for row in rows], "Patients": shown(sizes, hidden(sizes))}
+            {"Subgroup": [row[0] for row in rows], "Patients": [str(g["patients"]) for g in groups]}
         )
         for k, title in enumerate(["Followed every time", nudged][: 1 + bool(nudge)], start=1):
             table[title] = [ruler.text(*row[k]) for row in rows]  # type: ignore[misc]
         blocks.append(
             Table(
-                table[[size >= MIN_PATIENTS for size in sizes]],
+                table[[not g["small"] for g in groups]],
                 f"{ruler.name}, by {column}. A result not marked better or worse is inconclusive.",
             )
         )

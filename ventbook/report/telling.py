@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['UNTRAINED', 'assumptions', 'censoring_of', 'rule_of', 'described', 'audit_of']
 
-# %% ../../nbs/source/report/telling.ipynb #166fa275
+# %% ../../nbs/source/report/telling.ipynb #4d21c54a
 from dataclasses import replace
 from typing import Any
 
@@ -12,17 +12,17 @@ import numpy as np
 from ventbook.core.issues import Issue
 from ventbook.data.actions import Doses
 from ventbook.data.table import Decisions
-from ventbook.report.answers import Nudge, answer_of
-from ventbook.report.issues import restriction, say, warnings_in, where
+from ventbook.report.answers import Answer, Nudge, answer_of
+from ventbook.report.issues import say, where
 from ventbook.report.result import Audit, Gap
 from ventbook.report.site import SiteCheck
-from ventbook.report.source import source_warnings
+from ventbook.report.source import source_issues
 from ventbook.report.understanding import understand
-from ventbook.report.wording import Words, about, words_for
+from ventbook.report.wording import Words, words_for
 from ventbook.verdict.analysis import Analysis, Nudged, Proposal
 from ventbook.verdict.balance import balance
+from ventbook.verdict.checks import MIN_PATIENTS
 from ventbook.verdict.finding import Finding
-from ventbook.verdict.planning import plans
 from ventbook.verdict.question import Question
 
 # %% ../../nbs/source/report/telling.ipynb #69675e23
@@ -76,7 +76,7 @@ def described(proposal: Proposal) -> str:
         return f"{description}, {SiteCheck(proposal.site).handicap}"
     return f"a rule ({description})" if proposal.policy.kind in ("rule", "shift") else description
 
-# %% ../../nbs/source/report/telling.ipynb #bab2f48e
+# %% ../../nbs/source/report/telling.ipynb #c61d1196
 _UNDEFINED = {
     "overflow": "It is too large for a number.",
     "zero_weights": "Every weight is zero.",
@@ -92,51 +92,12 @@ def _gap(violation: Issue, w: Words) -> Gap:
 
 def _subgroup(finding: Finding, data: Decisions, kind: str) -> dict[str, Any]:
     assert finding.diagnostics is not None
-    told = answer_of(finding, data, kind, whole=False)
-    return {"patients": finding.diagnostics.patients} | {
-        k: x for k, x in told.items() if k[0] != "_"
+    answer = Answer(**(told := answer_of(finding, data, kind, whole=False)))
+    public = (name for name in (*told, *answer._derived) if name[0] != "_")
+    size = finding.diagnostics.patients
+    return {"patients": size, "small": size < MIN_PATIENTS} | {
+        n: getattr(answer, n) for n in public
     }
-
-
-def _more_patients(audit: Audit) -> str:
-    """How many it would take to find the gain that was asked for, or the next round one."""
-    effect, gain = audit.outcome, abs(audit.settings["gain"] or 0)
-    assert effect is not None
-    if not gain:
-        smaller = plans(audit.patients, effect.detectable)[0]
-        return (
-            f"This cohort could detect a change of about {effect.amount(effect.detectable)}, four times in five. "
-            f"Finding one of {effect.amount(smaller['gain'])} with a policy like this would take about {about(smaller['more'])} more patients."
-        )
-    size = (
-        effect.amount(gain / abs(effect._size))
-        if audit.settings["direct"]
-        else f"{gain:.3g} in return"
-    )
-    if more := audit.patients_needed[0]["more"]:
-        return f"Finding a gain of {size} with a policy like this would take about {about(more)} more patients."
-    return f"Report the interval. This cohort was large enough to find a gain of {size}."
-
-
-def _explained(audit: Audit, found: Analysis) -> Audit:
-    """With reasons and advice, for an evaluation that has no problem."""
-    data, w = found.nuisances.data, audit._words
-    side = {"better": "lies above", "worse": "lies below", "inconclusive": "holds"}[audit.verdict]
-    reasons = [f"The interval for the advantage, {audit.gain(audit.advantage)}, {side} zero."]
-    if audit.verdict != "inconclusive" and data.randomized:
-        advice = "Say whether this policy was fixed before the trial's results were seen. If not, confirm it on other patients."
-    elif audit.verdict != "inconclusive":
-        advice = "Confirm it on another hospital's patients. Only a trial can rule out hidden confounding."
-    elif np.ptp(data.returns(found.question.gamma)[data.followed]) == 0:
-        reasons.append("Every episode has the same return.")
-        advice = "Check the rewards, or give --return-range if other returns are possible."
-    elif any(issue.code == "some_unsupported" for issue in audit.issues):
-        advice = f"{restriction(found.proposal.policy.kind, w)} More patients would not narrow the allowance for the others."
-    elif audit.patients_needed and audit.outcome and audit.outcome.detectable:
-        advice = _more_patients(audit)
-    else:
-        return replace(audit, reasons=[*reasons, f"The policy acts just as {w.did}."])
-    return replace(audit, reasons=reasons, advice=[advice])
 
 
 def _settings(found: Analysis) -> dict[str, Any]:
@@ -161,13 +122,12 @@ def audit_of(found: Analysis, training: str = UNTRAINED) -> Audit:
     data, kind, w = made.data, proposal.policy.kind, words_for(made.data.randomized)
     assert finding.guarded.value is not None and finding.diagnostics is not None
     told = answer_of(finding, data, kind) | vars(found.summaries)
-    told["issues"] = found.issues
-    told["warnings"] = warnings_in(found.issues, w) + source_warnings(data.origin.cohort or {})
+    told["issues"] = [*found.issues, *source_issues(data.origin.cohort)]
     told["undefined"] = {name: _UNDEFINED[code] for name, code in told["undefined"].items()}
     if check := told["model_check"]:
         told["model_check"] = replace(check, problems=[say(each, w) for each in check.problems])
     trained = any(issue.code == "trained_on" for issue in finding.issues)
-    audit = Audit(
+    return Audit(
         **told,
         assumptions=assumptions(data, found.question, None if trained else training),
         episodes=data.n_episodes,
@@ -195,5 +155,5 @@ def audit_of(found: Analysis, training: str = UNTRAINED) -> Audit:
         left_out=found.left_out,
         site=proposal.site and SiteCheck(proposal.site),
         _balance=made.once("balance", lambda: balance(made)),
+        _constant=not np.ptp(data.returns(found.question.gamma)[data.followed]),
     )
-    return audit if audit.verdict == "unreliable" else _explained(audit, found)

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/treatment.ipynb #ac8065ac
+# %% ../../nbs/source/report/treatment.ipynb #042baaa1
 from functools import partial
 from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
@@ -12,39 +12,19 @@ import numpy as np
 import pandas as pd
 
 from ventbook.core.style import CLINICIANS, COLORS, POLICY
-from ventbook.report.mask import FEW, MASK, hidden, shown
+from ventbook.data.disclosure import Count, Share
 from ventbook.report.page import Block, Section, Table, picture
 from ventbook.report.result import Audit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/treatment.ipynb #c30a9776
-_MOST_LEVELS = 12
+# %% ../../nbs/source/report/treatment.ipynb #20285059
 _CHANGES = {
     "changes": (POLICY, "Changed"),
     "raises": (COLORS[1], "Raised"),
     "lowers": (COLORS[2], "Lowered"),
 }
-
-
-def _merged(setting: dict[str, Any]) -> tuple[list[str], Any, Any]:
-    """The labels, the counts and the cells to hide, with the rarest of many actions as one."""
-    labels, counts, few = (
-        list(setting["labels"]),
-        np.asarray(setting["decisions"]),
-        np.asarray(setting["few_patients"]),
-    )
-    if len(labels) > _MOST_LEVELS:
-        kept = np.sort(
-            np.argsort(-counts.sum(axis=0) - counts.sum(axis=1), kind="stable")[: _MOST_LEVELS - 1]
-        )
-        merge = np.eye(len(labels), dtype=int)[:, kept]
-        merge = np.c_[merge, 1 - merge.sum(axis=1)]
-        enough = merge.T @ ((counts > 0) & ~few) @ merge > 0
-        labels, counts = [*(labels[k] for k in kept), "any other"], merge.T @ counts @ merge
-        few = (counts > 0) & ~enough
-    return labels, counts, few
 
 
 def _plot_actions(name: str, labels: list[str], shares: dict[str, Any], ax: "Axes") -> None:
@@ -58,49 +38,32 @@ def _plot_actions(name: str, labels: list[str], shares: dict[str, Any], ax: "Axe
     ax.legend()
 
 
-def _setting(setting: dict[str, Any], theirs: str) -> list[Block]:
-    (labels, counts, few), name = _merged(setting), setting["name"]
-    hide, shares = hidden(counts, few), {}
-    for who, axis in (theirs, 1), ("Policy", 0):
-        totals = counts.sum(axis=axis)
-        rare = (totals > 0) & ~((counts > 0) & ~few).any(axis=axis)
-        shares[who] = np.where(hidden(totals, rare), np.nan, 100 * totals / totals.sum()).round()
-    cells, what, rows = (
-        shown(counts, hide),
-        "Numbers of decisions",
-        counts.sum(axis=1, keepdims=True),
-    )
-    if hide.any() and rows[rows > 0].min() > 100 * (2 * FEW + 1):  # rounding hides enough
-        percent = 100 * counts / rows.clip(1)
-        cells, what = (
-            np.where(percent < 1, "<1%", shown(percent, False, "{:.0f}%")),
-            "Shares of each row's decisions",
-        )
-    table = pd.DataFrame(cells, columns=[f"Policy: {label}" for label in labels])
-    table = table.loc[:, counts.any(axis=0)]
+def _setting(setting: dict[str, Any], theirs: str, patients: int) -> list[Block]:
+    name, labels, counts = setting["name"], setting["labels"], setting["decisions"]
+    if not np.nansum(counts):
+        return [f"Too few patients had each choice of {name} for it to be shown."]
+    table = pd.DataFrame(
+        [["few patients" if np.isnan(n) else str(Count(n)) for n in row] for row in counts],
+        columns=[f"Policy: {label}" for label in labels],
+    ).loc[:, counts.any(axis=0)]
     table.insert(0, theirs, labels)
-    texts = [[MASK if np.isnan(x) else f"{x:.0f}%" for x in share] for share in shares.values()]
+    totals = {theirs: np.nansum(counts, axis=1), "Policy": np.nansum(counts, axis=0)}
+    texts = [[Share(n / own.sum(), patients) for n in own] for own in totals.values()]
+    shares = dict(zip(totals, 100 * np.array(texts), strict=True))
     alt = "; ".join(
         f"{label}: {a} now, {b} under the policy"
         for label, a, b in zip(labels, *texts, strict=True)
     )
-    blocks: list[Block] = []
-    if not np.isnan([*shares.values()]).all(axis=1).any():
-        caption = (
-            f"The choice of {name}, in the situations that were recorded."
-            + " Bars that are masked are left out." * (MASK in alt)
-        )
-        blocks.append(
-            picture(
-                partial(_plot_actions, name, labels, shares),
-                caption,
-                alt,
-                (4.8, 1.4 + 0.36 * len(labels)),
-                f"choice of {name}",
-            )
-        )
-    caption = f"{what} on {name}: what was done, against what the policy would have done."
-    return [*blocks, Table(table[counts.any(axis=1)], caption)]
+    caption = f"The choice of {name}, in the situations that were recorded."
+    caption += " What few patients had is left out." * bool(np.isnan(counts).any())
+    size, draw = (4.8, 1.4 + 0.36 * len(labels)), partial(_plot_actions, name, labels, shares)
+    crossed = (
+        f"Numbers of decisions on {name}: what was done, against what the policy would have done."
+    )
+    return [
+        picture(draw, caption, alt, size, f"choice of {name}"),
+        Table(table[counts.any(axis=1)], crossed),
+    ]
 
 
 def _plot_groups(found: list[dict[str, Any]], ax: "Axes") -> None:
@@ -131,8 +94,9 @@ def _who(actions: dict[str, Any]) -> list[Block]:
     lines, who = [], "its likeliest action" if actions["top_action"] else "it"
     for each in found:
         least, *_, most = sorted(each["groups"], key=lambda group: group["share"])
+        move = f", most often from {each['from']!r} to {each['to']!r}" * (each["from"] is not None)
         lines.append(
-            f"Where {most['group']}, {who} {each['change']} {most['share']:.0%} of choices, most often from {each['from']!r} to {each['to']!r}. Where {least['group']}, it {each['change']} {least['share']:.0%}."
+            f"Where {most['group']}, {who} {each['change']} {most['share']:.0%} of choices{move}. Where {least['group']}, it {each['change']} {least['share']:.0%}."
         )
     height = 1 + 0.3 * sum(len(each["groups"]) + 0.6 for each in found)
     caption = "Whom the policy treats differently, by the features that show it best. This describes the policy, and does not say whom it helps."
@@ -156,14 +120,7 @@ def treatment_section(audit: Audit) -> Section:
     if not (actions := audit.actions):
         lacking = "The table gives only the policy's chance of the logged action, so its own choices cannot be shown. Add policy_action, or a column for each action."
         return Section("What the policy does", [*blocks, lacking])
-    agreement = actions["agreement"]
-    share = (
-        f"{agreement:.0%} of"
-        if not actions["few_patients"]
-        else "nearly all"
-        if agreement > 0.5
-        else "hardly any"
-    )
+    share = f"{actions['agreement']} of"
     whose = "Its likeliest action" if actions["top_action"] else "It"
     text = f"{whose} agrees with what {audit._words.did} in {share} decisions."
     if actions["drawn"]:
@@ -171,6 +128,8 @@ def treatment_section(audit: Audit) -> Section:
     blocks.append(text)
     for setting in actions["settings"]:
         blocks += _setting(
-            setting, "Assigned" if audit.settings.get("randomized") else "Clinicians"
+            setting,
+            "Assigned" if audit.settings.get("randomized") else "Clinicians",
+            audit.patients,
         )
     return Section("What the policy does", [*blocks, *_who(actions)])

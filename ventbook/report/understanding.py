@@ -3,25 +3,26 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/understanding.ipynb #abbe5e63
+# %% ../../nbs/source/report/understanding.ipynb #20adff5d
+from collections.abc import Sequence
 from dataclasses import dataclass
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 
 from ventbook.core.errors import listed
 from ventbook.data.actions import Doses
+from ventbook.data.cells import spelled
 from ventbook.data.columns import finite, is_text, is_time
 from ventbook.data.context import made_from
+from ventbook.data.disclosure import FEW, Share, patients_in
 from ventbook.data.features import Encoder
 from ventbook.data.outcomes import HOSPITAL_DEATH, Survival
 from ventbook.data.schema import RESERVED
 from ventbook.data.table import Decisions
-from ventbook.data.treatment import spelled
-from ventbook.verdict.departures import FEWEST_SHOWN
-from ventbook.verdict.planning import as_survival
 
-# %% ../../nbs/source/report/understanding.ipynb #a663bffe
+# %% ../../nbs/source/report/understanding.ipynb #bb3c50ad
 def _joined(names: list[str], most: int) -> str:
     return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
@@ -33,16 +34,53 @@ class Understanding:
     patients: int
     episodes: int
     decisions: int
-    steps: str
-    outcome: str
     treatment: str
-    actions: str
     behavior: str
     policy: str
     features: list[str]
     incomplete: list[str]  # the numeric features that have gaps
     left_out: dict[str, str]  # each other column, and why
-    baseline: list[str]  # the first few features, at each episode's start
+    _meaning: str  # of the outcome
+    _tally: dict[str, Any]  # of the episodes: `lost`, `known`, and their `events` or `mean`
+    _length: tuple[float, str] | None  # an episode's median steps, and how far apart they are
+    _taken: dict[str, dict[str, int]]  # for each setting, the patients who had each level
+    _doses: Sequence[float] | None  # their 5th and 95th percentiles
+    _first: dict[str, Any]  # some features at the start: quartiles, or a label and its share
+    _derived = ("steps", "outcome", "actions", "baseline")
+
+    @property
+    def steps(self) -> str:
+        if not self._length:
+            return "one to an episode"
+        median, spacing = self._length
+        return f"a median of {median:g} to an episode" + f", {spacing}" * bool(spacing)
+
+    @property
+    def outcome(self) -> str:
+        n, parts = self._tally, [self._meaning]
+        if "events" in n:
+            parts.append(f"{n['events']:,} of {n['known']:,} episodes have {n['event']}")
+        elif "mean" in n:
+            parts.append(f"a number, with a mean of {n['mean']:.4g}")
+        parts += [f"unknown in {n['lost']:,} episodes, which are censored"] * bool(n["lost"])
+        return "; ".join(parts + [f"discounted by {n['gamma']:g} a step"] * (n["gamma"] != 1))
+
+    @property
+    def actions(self) -> str:
+        if not self._taken:
+            return "a dose" + (
+                ", mostly from {:.3g} to {:.3g}".format(*self._doses) if self._doses else ""
+            )
+        named = len(self._taken) > 1
+        return "; ".join(
+            f"{name} in " * named + listed(own, 12) for name, own in self._taken.items()
+        )
+
+    @property
+    def baseline(self) -> list[str]:
+        """The first few features, at each episode's start."""
+        forms = {2: "{} {} in {:.0%}", 3: "{0} {2:.3g} ({1:.3g} to {3:.3g})"}
+        return [forms[len(own)].format(name, *own) for name, own in self._first.items()]
 
     def rows(self) -> dict[str, str]:
         reasons = {
@@ -70,59 +108,47 @@ class Understanding:
         )
         return "\n".join(["How the table was understood", *lines])
 
-# %% ../../nbs/source/report/understanding.ipynb #25a14e59
-def _outcome(data: Decisions, gamma: float) -> str:
-    lost = f"; unknown in {(~data.followed).sum():,} episodes, which are censored" * (
-        not data.followed.all()
-    )
-    discount = f"; discounted by {gamma:g} a step" * (gamma != 1 and bool(data.step.any()))
+# %% ../../nbs/source/report/understanding.ipynb #cffd792d
+def _meaning(data: Decisions) -> str:
     if (named := data.outcome).final:
-        values = named.sign * data.reward[data.last][data.followed] + 0.0
-        kind = (
-            f"{int(values.sum()):,} of {len(values):,} episodes have {named.event}"
-            if named.event
-            else f"a number, with a mean of {values.mean():.4g}"
-        )
         way = named.better if named.better in ("higher", "lower") else repr(named.better)
-        return f"{named.name!r}, where {way} is better: {kind}{lost}{discount}"
+        return f"{named.name!r}, where {way} is better"
     if named.label == HOSPITAL_DEATH:
-        return f"{HOSPITAL_DEATH}, paid as a last reward of -100, or 100 for survival to discharge{lost}{discount}"
-    if isinstance(named, Survival) and as_survival(data):
-        return f"survival, paid as a last reward of 100, or -100 for death{lost}{discount}"
-    return f"{named.name!r}, added up over each episode, and higher is better (otherwise use --outcome and --better){lost}{discount}"
+        return f"{HOSPITAL_DEATH}, paid as a last reward of -100, or 100 for survival to discharge"
+    if isinstance(named, Survival) and data.two_valued:
+        return "survival, paid as a last reward of 100, or -100 for death"
+    return f"{named.name!r}, added up over each episode, and higher is better (otherwise use --outcome and --better)"
 
 
-def _actions(data: Decisions) -> str:
-    if isinstance(data.actions, Doses):
-        return "a dose, mostly from {:.3g} to {:.3g}".format(
-            *np.quantile(data.actions.dose, [0.05, 0.95])
-        )
-    parts = []
-    for view in data.by_setting():
-        labels = listed(
-            (view.treatment.labels[k] for k in np.flatnonzero(np.bincount(view.action))), 12
-        )
-        parts.append(f"{view.treatment.name} in {labels}" if data.joint else labels)
-    if data.joint:
-        parts.append(
-            f"{len(np.unique(data.action)):,} of their {data.n_actions:,} combinations occur"
-        )
-    return "; ".join(parts)
+def _tally(data: Decisions, gamma: float) -> dict[str, Any]:
+    named, values = data.outcome, data.outcome.sign * data.reward[data.last][data.followed] + 0.0
+    tally = {
+        "lost": data.n_episodes - len(values),
+        "known": len(values),
+        "gamma": gamma if data.step.any() else 1,
+    }
+    if named.event:
+        return tally | {"events": int(values.sum()), "event": named.event}
+    return tally | {"mean": values.mean()} if named.final else tally
 
 
-def _baseline(data: Decisions, features: list[str]) -> list[str]:
-    """A median with its quartiles, or the commonest value's share. None rests on a few patients."""
-    first, lines = data.starts[np.unique(data.patient, return_index=True)[1]], []
+def _taken(view: Decisions) -> dict[str, int]:
+    sizes = patients_in(view.action, view.patient[view.episode])
+    return {view.treatment.labels[k]: size for k, size in zip(sizes.index, sizes, strict=True)}
+
+
+def _first(data: Decisions, features: list[str]) -> dict[str, Any]:
+    """Quartiles, or the commonest value and its share. None rests on a few patients."""
+    first, found = data.starts[np.unique(data.patient, return_index=True)[1]], dict[str, Any]()
     for name in sorted(features, key=lambda name: name not in ("age", "sex", "gender"))[:12]:
         known = data.source[name].iloc[data.rows[first]].dropna()
-        if len(known) < 4 * FEWEST_SHOWN:
+        if len(known) <= 4 * FEW:
             continue
         if not is_text(known) and known.nunique() > 2:
-            low, middle, high = np.nanquantile(finite(known), [0.25, 0.5, 0.75])
-            lines.append(f"{name} {middle:.3g} ({low:.3g} to {high:.3g})")
-        elif FEWEST_SHOWN <= (counts := known.value_counts()).iloc[0] <= len(known) - FEWEST_SHOWN:
-            lines.append(f"{name} {spelled(counts.index[0])} in {counts.iloc[0] / len(known):.0%}")
-    return lines
+            found[name] = np.nanquantile(finite(known), [0.25, 0.5, 0.75])
+        elif FEW < (counts := known.value_counts()).iloc[0] < len(known) - FEW:
+            found[name] = spelled(counts.index[0]), Share(counts.iloc[0] / len(known), len(known))
+    return found
 
 
 def understand(
@@ -141,7 +167,7 @@ def understand(
             left_out[name] = "gives away what came after it"
         elif not RESERVED.fullmatch(name) and " " not in name:
             left_out[name] = "as you asked"
-    longest, steps = given.lengths.max(), f", {given.spacing}" * bool(given.spacing)
+    dosed = isinstance(given.actions, Doses)
     behavior = (
         "the clinicians, with the table's probabilities"
         if given.behavior_prob is not None
@@ -155,16 +181,16 @@ def understand(
         given.n_patients,
         given.n_episodes,
         len(given),
-        "one to an episode"
-        if longest == 1
-        else f"a median of {np.median(given.lengths):g} to an episode{steps}",
-        _outcome(given, gamma),
         given.treatment.name,
-        _actions(given),
         behavior,
         policy,
         [name for name in encoder.features if not name.startswith("previous ")],
         encoder.gaps,
         left_out,
-        _baseline(given, [name for name in encoder.features if " " not in name]),
+        _meaning(given),
+        _tally(given, gamma),
+        (float(np.median(given.lengths)), given.spacing) if given.step.any() else None,
+        {} if dosed else {view.treatment.name: _taken(view) for view in given.by_setting()},
+        np.quantile(given.actions.values, [0.05, 0.95]).tolist() if dosed else None,
+        _first(given, [name for name in encoder.features if " " not in name]),
     )

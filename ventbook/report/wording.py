@@ -3,12 +3,14 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/wording.ipynb #fafc7195
+# %% ../../nbs/source/report/wording.ipynb #71c7b580
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/wording.ipynb #53ab8680
+# %% ../../nbs/source/report/wording.ipynb #fb87da34
 def digits_for(interval: Interval, scale: float = 1) -> int:
     """The decimals that an interval's width merits. Percentages get one at least."""
     width = scale * (interval.high - interval.low)
@@ -31,6 +33,14 @@ def with_interval(
         fixed(scale * x, digits, sign) for x in (interval.estimate, interval.low, interval.high)
     ]
     return f"{shown[0]}{unit} ({shown[1]} to {shown[2]})"
+
+
+def changes_of(rule: Mapping[str, Any], decisions: int) -> str:
+    """How many decisions a rule changes. A page has no number for those of a few episodes."""
+    episodes = f"in {rule['episodes']:,} episode{'s' * (rule['episodes'] != 1)}"
+    if rule["changed"] is None:
+        return f"some decisions, {episodes}"
+    return f"{rule['changed']:,} of the {decisions:,} logged decisions ({rule['share']:.1%}), {episodes}"
 
 
 def about(count: float) -> str:

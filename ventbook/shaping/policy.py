@@ -17,7 +17,7 @@ import pandas as pd
 
 from ..behavior.classifiers import BehaviorModel
 from ..core.errors import InputError, listed
-from ..core.files import PathLike, check_writable
+from ..core.files import PathLike
 from ..data.bins import bins_of
 from ..data.history import with_past
 from ..data.reader import Source
@@ -46,7 +46,7 @@ def tilted(base: Floats, q: Floats, alpha: float, divergence: str, tried: Ints |
     lost = (base - policy).clip(0)  # the excess goes back to where it came from
     return np.asarray(policy + lost * (excess.sum(axis=1) / lost.sum(axis=1).clip(1e-300))[:, None])
 
-# %% ../../nbs/source/shaping/policy.ipynb #e76c4784
+# %% ../../nbs/source/shaping/policy.ipynb #dd1fb088
 def supported(model: BehaviorModel, probabilities: Floats) -> Floats:
     """The model's probabilities, with none left on actions that it never saw anyone take."""
     kept = probabilities * np.isin(np.arange(model.n_actions), model.seen)
@@ -172,9 +172,9 @@ class ShapedPolicy:
             f"{self.base.name}, {self.divergence} with alpha {self.alpha:.3g}>"
         )
 
-    def save(self, folder: PathLike) -> None:
+    def save(self, folder: PathLike, force: bool = False) -> None:
         """Write the two files that `load_policy` reads, both or neither. Other files stay."""
-        _save(self, check_writable(folder, folder=True))
+        _save(self, Path(folder).expanduser(), force)
 
 # %% ../../nbs/source/shaping/policy.ipynb #b3849eb6
 def remembering(policy: ShapedPolicy, data: Decisions) -> ShapedPolicy:
@@ -187,15 +187,27 @@ def remembering(policy: ShapedPolicy, data: Decisions) -> ShapedPolicy:
         site=profile_of(data, policy.base.encoder),
     )
 
-# %% ../../nbs/source/shaping/policy.ipynb #e6c391ab
+# %% ../../nbs/source/shaping/policy.ipynb #19f122d8
 #| code-fold: true
-def _save(policy: ShapedPolicy, folder: Path) -> None:
+def _probed(policy: ShapedPolicy) -> Floats:
+    """The policy's answers for some made-up patients, spread around the means."""
+    encoder, k = policy.base.encoder, np.arange(16)
+    text = {name: np.resize(levels or [""], len(k)) for name, levels in encoder.levels.items()}
+    numbers = {
+        name: mean + 1.5 * scale * np.sin(1.7 * (k + 1) * j)
+        for j, (name, (mean, scale)) in enumerate(encoder.numeric.items(), start=1)
+    }
+    return policy(pd.DataFrame({**text, **numbers}, k), np.full(len(k), -1))
+
+
+def _save(policy: ShapedPolicy, folder: Path, force: bool) -> None:
     base, mark = policy.base, policy.fingerprint
     tilt_by = vars(policy.advantages) if policy.advantages else {}
     groups = {
         "base": base.classifier.arrays if base.classifier else {},
         "advantages": {name: array for name, array in tilt_by.items() if array is not None},
         "fingerprint": {"checksums": mark.checksums} if mark else {},
+        "probe": {"probabilities": _probed(policy)},
     }
     about = {
         **policy.to_dict(),
@@ -203,13 +215,14 @@ def _save(policy: ShapedPolicy, folder: Path) -> None:
         "seen": base.seen,
         "floor": base.floor,
         "encoder": replace(base.encoder, notes=[]),
-        "fingerprint": mark and {"columns": mark.columns, "chance": mark.chance},
+        "fingerprint": mark
+        and {"columns": mark.columns, "chance": mark.chance, "slots": mark.slots},
         "coding": policy.coding and policy.coding.settings,
         "tried": policy.tried,
         "bins": policy.bins,
         "site": policy.site,
     }
-    write_policy(folder, about, groups)
+    write_policy(folder, about, groups, force)
 
 
 def _setting(saved: dict[str, Any]) -> Setting:
@@ -248,11 +261,16 @@ def _rebuild(about: dict[str, Any], groups: Groups) -> ShapedPolicy:
     )
 
 
-def _rehearse(policy: ShapedPolicy) -> None:
-    """Ask about one made-up patient, so that arrays that are absent or do not fit show now."""
-    answer = policy(pd.DataFrame(0.0, [0], policy.features), np.array([-1]))
-    if answer.shape != (1, policy.base.n_actions) or not np.isfinite(answer).all():
+def _rehearse(policy: ShapedPolicy, stored: Floats | None, folder: Path) -> None:
+    """Check that the policy answers, and as it did when it was saved, if it kept its answers."""
+    answer = _probed(policy)
+    if answer.shape[1:] != (policy.base.n_actions,) or not np.isfinite(answer).all():
         raise ValueError("it gives no probabilities")
+    if stored is not None and not np.allclose(answer, stored, rtol=0, atol=1e-4):
+        raise InputError(
+            f"The policy in {folder} does not give the probabilities that it gave when it was saved, "
+            "so a library here reads it otherwise. Upgrade xgboost and ventbook."
+        )
 
 
 def load_policy(path: PathLike) -> ShapedPolicy:
@@ -271,9 +289,9 @@ def load_policy(path: PathLike) -> ShapedPolicy:
             f"{given} has no {ABOUT}. Name the policy folder that shape or study wrote."
         )
     try:
-        policy = _rebuild(*read_policy(folder))
+        policy = _rebuild(*(saved := read_policy(folder)))
         with suppress(ImportError):  # a bare host may hold a policy that it cannot run
-            _rehearse(policy)
+            _rehearse(policy, saved[1]["probe"].get("probabilities"), folder)
     except (InputError, MemoryError):
         raise
     except Exception as error:

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['ReadableRule']
 
-# %% ../../nbs/source/shaping/readable.ipynb #5fb30c69
+# %% ../../nbs/source/shaping/readable.ipynb #48dc16e1
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +13,7 @@ import pandas as pd
 from sklearn.tree import DecisionTreeRegressor
 
 from ventbook.behavior.classifiers import BehaviorModel
+from ventbook.data.disclosure import FEW
 from ventbook.data.features import Encoder, Matrix
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.shaping.closed_form import RARE
@@ -145,9 +146,9 @@ def _as_model(root: _Cut | int, like: BehaviorModel) -> BehaviorModel:
     forest = Portable("forest", arrays | {"roots": np.array([0])})
     return BehaviorModel("rule", encoder, forest, like.seen, like.n_actions, 0.0)
 
-# %% ../../nbs/source/shaping/readable.ipynb #d1b82c35
+# %% ../../nbs/source/shaping/readable.ipynb #80768ecf
 _DEPTH, _MOST_CELLS = 3, 100_000
-_LEAST_SHARE, _LEAST_PATIENTS = 0.02, 11  # in a leaf
+_LEAST_SHARE, _LEAST_PATIENTS = 0.02, FEW + 1  # in a leaf
 
 
 def _grown(

@@ -116,7 +116,7 @@ def _candidates(path: _Path, gamma: float, error: float) -> pd.DataFrame:
     table = pd.DataFrame({"ess_share": shares, "alpha": alphas, "gain": gains, "merit": merit})
     return table.assign(chosen=table.index == best)
 
-# %% ../../nbs/source/shaping/selection.ipynb #c7e62f3b
+# %% ../../nbs/source/shaping/selection.ipynb #262d0e8d
 def clinicians_of(
     data: Decisions,
     fold: Ints,
@@ -126,7 +126,7 @@ def clinicians_of(
     select: str = DEFAULT_RULE,
 ) -> Clinicians:
     """The audit's model of the clinicians: without each fold in turn, and last on everyone."""
-    encoder = Encoder.fit(subsample(data), history=True, by_setting=True)
+    encoder = Encoder.fit(subsample(data), history=True, by_setting=True, shared=True)
     learners = Learners(model, select=select, seed=seed)
     return model_propensities(
         data, encoder, encoder(data), fold[None], learners, progress, everyone=True

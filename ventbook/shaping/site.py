@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/shaping/site.ipynb #6315e6b1
+# %% ../../nbs/source/shaping/site.ipynb #ba32171a
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -17,15 +17,16 @@ from scipy.special import bdtrc, chdtri, ndtri
 from ventbook.core.errors import InputError, listed
 from ventbook.core.files import plain
 from ventbook.core.issues import Issue, warning
+from ventbook.core.options import option
 from ventbook.data.columns import _CODE, finite, is_text, is_time
+from ventbook.data.disclosure import FEW, Count, Share, decimals, patients_in, top_codes
 from ventbook.data.features import Encoder, levels_of
 from ventbook.data.table import FEATURES, Bools, Decisions, Floats, Ints, is_cohort
 
 if TYPE_CHECKING:
     from ventbook.shaping.policy import ShapedPolicy
 
-# %% ../../nbs/source/shaping/site.ipynb #c1a432c5
-FEW_PATIENTS = 10  # nothing is recorded that no more than these share
+# %% ../../nbs/source/shaping/site.ipynb #b452c36e
 # The rules that say what a cohort is. The others describe one site's records, or are the bins.
 SHARED_RULES = (
     *("window_hours", "max_steps", "partial_window", "summary", "peep", "plateau_lead_hours"),
@@ -35,15 +36,21 @@ SHARED_RULES = (
 )
 
 
-def _usual_range(values: Floats) -> list[float]:
-    """The low end, middle and high end of known values, rounded so that none is a patient's own."""
+def _usual_range(values: Floats, codes: tuple[float, float, int], patients: int) -> list[float]:
+    """The low end, middle and high end of known values: about all but one in a hundred.
+
+    Among few patients those ends would be somebody's own, and are extrapolated from the top codes.
+    """
+    low, high, digits = codes
     # Without its commonest value, a rare flag or a drug that few get still has a range.
-    middle = np.quantile(values, 0.5, method="lower")
-    others = values[values != middle] if np.ptp(values) else values
-    low, high = np.quantile(others, [0.005, 0.995], method="nearest")
-    ends = min(low, middle), np.median(others), max(high, middle)
-    digits = 1 - int(np.floor(np.log10(ends[2] - ends[0] or 1)))
-    return [round(float(end), digits) for end in ends]
+    middle = np.quantile(values := values.clip(low, high), 0.5, method="lower")
+    others = values[values != middle]
+    ends = np.r_[np.quantile(others, [0.005, 0.995], method="nearest"), middle]
+    reach = ndtri(0.995) / ndtri(np.clip(1 - (FEW + 1) / patients, 0.65, 0.995))
+    low, high = middle + reach * (np.array([ends.min(), ends.max()]) - middle)
+    low = middle * (ends.min() / middle) ** reach if ends.min() > 0 else low
+    high = middle * (ends.max() / middle) ** reach if ends.min() > 0 else high
+    return [round(float(end), digits) for end in (low, np.median(others), high)]
 
 
 def _moments(values: Floats, patient: Ints) -> dict[str, float]:
@@ -66,18 +73,27 @@ def _unseen(column: "pd.Series[Any]", seen: Sequence[str], numeric: bool = False
     return np.asarray(~names.isin(seen) & ((names != "") | (not numeric)))[codes]
 
 
+def _shared_moments(values: Floats, patient: Ints) -> dict[str, float]:
+    figures = _moments(values, patient)
+    patients, digits = figures.pop("patients"), decimals(figures["sd"])
+    return {name: round(x, digits) for name, x in figures.items()} | {"patients": Count(patients)}
+
+
 def _summary(column: "pd.Series[Any]", patient: Ints) -> dict[str, Any]:
     known = _known(column)
-    summary, patient = {"known": round(float(known.mean()), 4)}, patient[known]
-    if len(np.unique(patient)) <= FEW_PATIENTS:
+    summary, patient = {"known": Share(known.mean(), patient.max() + 1)}, patient[known]
+    if is_text(column):
+        codes, names = levels_of(column[known])
+        shared = patients_in(codes, patient).nlargest(30)
+        levels = {
+            names[k]: _shared_moments(1.0 * (codes == k), patient)
+            for k in shared.index[shared > FEW]
+        }
+        return {**summary, "levels": levels}
+    if (ends := top_codes(values := finite(column)[known], patient)) is None:
         return summary
-    if not is_text(column):
-        values = finite(column)[known]
-        return {**summary, **_moments(values, patient), "usual": _usual_range(values)}
-    codes, names = levels_of(column[known])
-    shared = pd.Series(patient).groupby(codes).nunique().nlargest(30)
-    common = shared.index[shared > FEW_PATIENTS]
-    return {**summary, "levels": {names[k]: _moments(1.0 * (codes == k), patient) for k in common}}
+    usual = _usual_range(values, ends, len(np.unique(patient)))
+    return {**summary, **_shared_moments(values, patient), "usual": usual}
 
 
 def _method(data: Decisions) -> dict[str, Any]:
@@ -85,7 +101,7 @@ def _method(data: Decisions) -> dict[str, Any]:
     account = dict(data.origin.cohort or {})
     kept = ("source", "settings", "outcome", "action", "features", "imputed")
     measured = {
-        name: round(1 - gaps["measured"] / account["decisions"], 3)
+        name: Share(1 - gaps["measured"] / account["decisions"], data.n_patients)
         for name, gaps in account.get("missing", {}).items()
     }
     return account and {key: account[key] for key in kept if key in account} | {
@@ -102,7 +118,7 @@ def profile_of(data: Decisions, encoder: Encoder) -> dict[str, Any]:
         features[name]["pooled"] = unseen.any()
     profile = {
         "format": 1,
-        "patients": data.n_patients,
+        "patients": Count(data.n_patients),
         "features": features,
         "bins": {s.name: s.edges for s in data.treatment.settings if s.edges},
         "spacing": data.spacing,
@@ -190,7 +206,7 @@ def odd_rows(policy: "ShapedPolicy", data: Decisions) -> Iterator[Issue]:
             row, count = int(starts[late][0]), int(late.sum())
             yield warning("missing_past", row=row, stays=count, step=float(first[late][0]))
 
-# %% ../../nbs/source/shaping/site.ipynb #818a9749
+# %% ../../nbs/source/shaping/site.ipynb #e9f5439b
 _FALSE_ALARMS = 0.005  # for each of the three tests, over all features
 MATTERS, _LARGE, _WILD = 0.25, 1.0, 3.0  # differences, in standard deviations
 
@@ -251,7 +267,7 @@ def _shift(
     # The mean of a yes or no gives away how many patients have each.
     sides = np.unique(values)
     counts = [len(np.unique(patient[values == x])) for x in sides] if len(sides) <= 2 else []
-    few = min([len(each), *counts]) <= FEW_PATIENTS
+    few = min([len(each), *counts]) <= FEW
     figures = training, here, difference, error, chance, float(odd.mean()), int((each > 0).sum())
     return Shift(name, level, *figures, differs, suspect, few)
 
@@ -309,7 +325,7 @@ def _differences(
     elif then and now.get("imputed") and not then.get("imputed"):
         yield warning("gaps_filled_here")
 
-# %% ../../nbs/source/shaping/site.ipynb #685bae27
+# %% ../../nbs/source/shaping/site.ipynb #24c8c713
 _LEAST_SHARED = 0.2  # of the policy's features
 
 
@@ -319,9 +335,7 @@ def _refuse_lacking(data: Decisions, needed: list[str], lacking: list[str]) -> N
     spare = [n for n in data.features if n not in needed and n not in FEATURES]
     alike = [(n, near) for n in absent for near in get_close_matches(n, spare, 1, 0.8)]
     ours, yours = alike[0] if alike else ("OURS", "YOURS")
-    fix = (
-        f"If you have one by another name, map it with --col {ours}={yours} (in Python, columns=)."
-    )
+    fix = f"If you have one by another name, map it with {option('columns', {ours: yours})}."
     if left < _LEAST_SHARED * len(needed):
         raise InputError(
             f"{source} lacks the feature(s) {listed(lacking, 40)}. That leaves {left} of the "
@@ -409,7 +423,7 @@ def at_site(data: Decisions, policy: "ShapedPolicy") -> tuple[Floats, SiteReport
         bool(policy.site),
     )
 
-# %% ../../nbs/source/shaping/site.ipynb #154f013d
+# %% ../../nbs/source/shaping/site.ipynb #c3dc1ab3
 def _checksums(data: Decisions, columns: list[str]) -> NDArray[np.uint64]:
     rows = data.source[columns].iloc[data.rows].apply(pd.to_numeric, errors="coerce")
     values = np.column_stack([rows.to_numpy(float, na_value=np.nan), data.step, data.action])
@@ -428,20 +442,25 @@ class Fingerprint:
 
     columns: list[str]
     checksums: NDArray[np.uint64]
-    chance: float  # that a stranger's episode matches one of them
+    chance: float  # that a stranger's episode is the same as one of them
+    slots: int = 0  # to which checksums are reduced; policies before format 6 keep them whole
 
     @classmethod
     def of(cls, data: Decisions) -> "Fingerprint":
         """Uses the complete numeric features, which imputation leaves alone."""
         columns = list(map(str, data.states.select_dtypes("number").dropna(axis=1)))
         sums, counts = np.unique(_checksums(data, columns), return_counts=True)
-        chance = (2 * int((counts == 2).sum()) + 1) / data.n_episodes
-        return cls(columns, sums[counts == 1], chance)
+        chance = (2 * int((counts == 2).sum()) + 1) / Count(data.n_episodes)
+        slots = 8 * Count(data.n_episodes)
+        return cls(columns, np.unique(sums[counts == 1] % np.uint64(slots)), chance, slots)
 
     def count(self, data: Decisions) -> int:
         """About how many of these episodes were in the training set; 0 if none, or unknown."""
         if not set(self.columns) <= set(data.source):
             return 0
-        matches = int(np.isin(self.checksums, _checksums(data, self.columns)).sum())
-        expected = self.chance * data.n_episodes
-        return matches if matches > 2 * expected + 5 * np.sqrt(expected) + 2 else 0
+        sums = np.unique(_checksums(data, self.columns))
+        filled = len(self.checksums) / self.slots if self.slots else 0.0
+        hits = np.isin(sums % np.uint64(self.slots) if self.slots else sums, self.checksums).sum()
+        matches, twins = (hits - filled * len(sums)) / (1 - filled), self.chance * data.n_episodes
+        noise = np.sqrt(twins + len(sums) * filled / (1 - filled))
+        return round(matches) if matches > 2 * twins + 5 * noise + 2 else 0

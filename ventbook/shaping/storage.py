@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/shaping/storage.ipynb #65043494
+# %% ../../nbs/source/shaping/storage.ipynb #0f286762
 import hashlib
 import json
 from collections.abc import Mapping
@@ -14,14 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ventbook.core.errors import InputError
-from ventbook.core.files import adding, check_ours, check_writable, to_json
+from ventbook.core.files import adding, check_replaceable, check_writable, to_json
 from ventbook.shaping.older import upgraded_policy
 
-# %% ../../nbs/source/shaping/storage.ipynb #dba91d48
+# %% ../../nbs/source/shaping/storage.ipynb #f940fa84
 FORMAT = 6  # releases have also written 1 and 5
 FILES = ABOUT, WEIGHTS = "policy.json", "weights.safetensors"
 Groups = dict[str, dict[str, NDArray[Any]]]
-_GROUPS = ("base", "advantages", "fingerprint")
+_GROUPS = ("base", "advantages", "fingerprint", "probe")
 
 
 def _checksum(about: Mapping[str, Any]) -> str:
@@ -45,19 +45,20 @@ def _is_weights(path: Path) -> bool:
     return all(name.partition(".")[0] in _GROUPS for name in names)
 
 
-def check_policy_folder(folder: Path) -> None:
-    """Refuse a folder in which another program's file has one of our two names."""
-    for name, recognized in zip(FILES, (_is_about, _is_weights), strict=True):
-        check_ours(
-            check_writable(folder / name), recognized, "part of a policy that ventbook saved"
-        )
+def check_policy_folder(folder: Path, force: bool = False) -> None:
+    """Refuse a folder in which a file that must be kept has one of our two names."""
+    check_writable(folder, folder=True)
+    for name, ours in zip(FILES, (_is_about, _is_weights), strict=True):
+        check_replaceable(folder / name, ours, "part of a policy", force)
 
 
-def write_policy(folder: Path, fields: Mapping[str, Any], groups: Groups) -> None:
+def write_policy(
+    folder: Path, fields: Mapping[str, Any], groups: Groups, force: bool = False
+) -> None:
     """Write both files or neither, and keep whatever else the folder holds."""
     from safetensors.numpy import save
 
-    check_policy_folder(folder)
+    check_policy_folder(folder, force)
     weights = save(
         {
             f"{group}.{name}": np.ascontiguousarray(array)

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/departures.ipynb #3c68ac37
+# %% ../../nbs/source/verdict/departures.ipynb #bbe692eb
 from itertools import pairwise
 from typing import Any
 
@@ -11,12 +11,14 @@ import numpy as np
 import pandas as pd
 
 from ventbook.data.actions import Doses
+from ventbook.data.cells import spelled
 from ventbook.data.columns import finite, is_text, patient_levels
+from ventbook.data.disclosure import FEW, patients_in
 from ventbook.data.table import Bools, Decisions, Floats, Ints
-from ventbook.data.treatment import find_labels, spelled
+from ventbook.data.treatment import find_labels
 
-# %% ../../nbs/source/verdict/departures.ipynb #12af8dce
-FEWEST_SHOWN = 11  # patients
+# %% ../../nbs/source/verdict/departures.ipynb #2d9d993a
+_ENOUGH = FEW + 1  # patients
 
 
 def bands(values: Floats, count: int) -> tuple[Ints, list[str]]:
@@ -26,20 +28,20 @@ def bands(values: Floats, count: int) -> tuple[Ints, list[str]]:
     digits = 1 - int(np.floor(np.log10(np.ptp(cuts) or np.ptp(known) or 1)))
     edges = [e for e in np.unique(cuts.round(digits)).tolist() if known.min() <= e < known.max()]
     if not edges:  # most values are the highest
-        edges = [float(np.max(known, where=known < known.max(), initial=known.min()))]
+        edges = [round(float(np.ceil(known.max() * 10.0**digits - 1) / 10.0**digits), digits)]
     shown = [spelled(edge) for edge in edges]
     labels = [f"≤ {shown[0]}", *(f"{a} to {b}" for a, b in pairwise(shown)), f"> {shown[-1]}"]
     return np.where(np.isnan(values), -1, np.searchsorted(edges, values)), labels
 
 
 def _patients(cell: Ints, patient: Ints, size: int) -> Ints:
-    """How many patients have a decision in each cell, counted no further than `FEWEST_SHOWN`."""
+    """How many patients have a decision in each cell, counted no further than `_ENOUGH`."""
     rows = np.bincount(cell, minlength=size)
-    few = rows < FEWEST_SHOWN * np.bincount(patient).max()
+    few = rows < _ENOUGH * np.bincount(patient).max()
     counted = np.zeros(size, int)
     if (among := few[cell]).any():
         counted = np.bincount(patient_levels(cell[among], patient[among])[1], minlength=size)
-    return np.where(few, counted.clip(max=FEWEST_SHOWN), FEWEST_SHOWN)
+    return np.where(few, counted.clip(max=_ENOUGH), _ENOUGH)
 
 
 def _crossed(
@@ -52,7 +54,7 @@ def _crossed(
         for x in (np.bincount(cell, None, size**2), _patients(cell, patient, size**2))
     )
     used = np.flatnonzero(counts.any(axis=0) | counts.any(axis=1))
-    few = (patients > 0) & (patients < FEWEST_SHOWN)
+    few = (patients > 0) & (patients < _ENOUGH)
     return {
         "name": name,
         "labels": [labels[k] for k in used],
@@ -79,7 +81,7 @@ def _marks(
 ) -> tuple[float, dict[int, float]]:
     """How well these groups tell where a change is made, and its share in each. 0 if not worth saying."""
     sizes = _patients(2 * (codes + 1) + changed, patient, 2 * len(names) + 2).reshape(-1, 2)[1:]
-    kept = np.flatnonzero(sizes.any(axis=1) & (sizes % FEWEST_SHOWN == 0).all(axis=1))
+    kept = np.flatnonzero(sizes.any(axis=1) & (sizes % _ENOUGH == 0).all(axis=1))
     if not 2 <= len(kept) <= 12:
         return 0.0, {}
     counts = np.bincount(codes + 1, minlength=len(names) + 1)[kept + 1]
@@ -117,8 +119,10 @@ def _who(
         spread, shares = marks[verb := max(marks, key=lambda verb: marks[verb][0])]
         if spread:
             most = (codes == max(shares, key=shares.__getitem__)) & changes[verb]
-            before, after = divmod(
-                int(np.bincount(theirs[most] * len(labels) + ours[most]).argmax()), len(labels)
+            moves = patients_in(theirs[most] * len(labels) + ours[most], patient[most])
+            before, after = (
+                labels[k] if moves.max() > FEW else None
+                for k in divmod(int(moves.idxmax()), len(labels))
             )
             groups = [{"group": f"{name} {names[k]}", "share": x} for k, x in shares.items()]
             found.append(
@@ -128,8 +132,8 @@ def _who(
                         "feature": name,
                         "change": verb,
                         "groups": groups,
-                        "from": labels[before],
-                        "to": labels[after],
+                        "from": before,
+                        "to": after,
                     },
                 )
             )
@@ -187,7 +191,7 @@ def departures(
     return {
         "treatment": treatment.name,
         "agreement": float(1 - differs.mean()),
-        "few_patients": bool((_patients(differs.astype(int), patient, 2) % FEWEST_SHOWN).any()),
+        "few_patients": bool((_patients(differs.astype(int), patient, 2) % _ENOUGH).any()),
         "top_action": soft and not drawn,
         "drawn": drawn,
         "settings": [_crossed(*part, patient) for part in parts],

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/positivity.ipynb #ac30dcb9
+# %% ../../nbs/source/verdict/positivity.ipynb #8736257b
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ventbook.core.issues import Issue, warning
+from ventbook.data.disclosure import decimals
 from ventbook.data.features import Encoder, Matrix
 from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.estimators.doubly_robust import Weights
@@ -19,7 +20,7 @@ from ventbook.estimators.nuisances import Nuisances
 from ventbook.estimators.weights import weights_before
 from ventbook.policies.shift import DoseWeights
 
-# %% ../../nbs/source/verdict/positivity.ipynb #b16682af
+# %% ../../nbs/source/verdict/positivity.ipynb #7ab43768
 _ABSENT = 0.02  # of the action's usual rate; a few miscoded rows must not hide a gap
 _WANTED = 10  # the policy must want it this many times for each time seen, and once more
 _UNLIKELY = 0.002  # below this, a probability from the model is itself a gap
@@ -40,8 +41,8 @@ def _spelled(encoder: Encoder, x: Matrix, condition: _Condition) -> str:
     inside = x[(x[:, j] > threshold) == above, j]
     sign, edge = ("≥", inside.min()) if above else ("≤", inside.max())
     value = unit[0] + unit[1] * float(edge)
-    value = 0 if abs(value) < 1e-4 * unit[1] else value
-    return f"{name} {sign if np.ptp(inside) else '='} {value:.{3 if np.ptp(inside) else 6}g}"
+    value = round(value, decimals(2 * unit[1]) if np.ptp(inside) else decimals(unit[1] / 100))
+    return f"{name} {sign if np.ptp(inside) else '='} {value:z.6g}"
 
 
 class _Scan:
@@ -151,7 +152,13 @@ def _out_of_range(data: Decisions, doses: Floats) -> tuple[list[Issue], Floats]:
     ):
         if (count := outside.sum()) > min(_WANTED, 0.02 * data.n_episodes):
             found.append(
-                warning(code, limit=float(limit), decisions=len(data), taken=0, wanted=float(count))
+                warning(
+                    code,
+                    decisions=len(data),
+                    taken=0,
+                    wanted=float(count),
+                    cells={"limit": float(limit)},
+                )
             )
             mass += outside
     return found, mass
@@ -202,6 +209,7 @@ def _violations(made: Nuisances, data: Decisions, weights: Weights) -> tuple[lis
         mass[new] += wanted
         counts: dict[str, Any] = {"action": action, "label": data.treatment.called(action)}
         counts |= {
+            "patients": len(np.unique(data.patient[data.episode[new]])),
             "decisions": int(new.sum()),
             "taken": int(taken[new].sum()),
             "wanted": float(wanted.sum()),

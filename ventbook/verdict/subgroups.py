@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/subgroups.ipynb #d826a4f1
+# %% ../../nbs/source/verdict/subgroups.ipynb #791d421a
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +13,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from ventbook.core.errors import InputError, listed
+from ventbook.core.options import option
 from ventbook.data.columns import _CODE, finite, is_text, is_time
 from ventbook.data.roles import TRANSFERRED
 from ventbook.data.schema import column_names
@@ -24,7 +25,7 @@ from ventbook.verdict.evidence import PolicyEvidence
 from ventbook.verdict.finding import Finding, judge
 from ventbook.verdict.question import Question
 
-# %% ../../nbs/source/verdict/subgroups.ipynb #490ef42f
+# %% ../../nbs/source/verdict/subgroups.ipynb #7501d5f0
 _LATER = ("action", "reward", "behavior_prob", "policy_prob", TRANSFERRED, *DOSES)
 _MOST_GROUPS, _MOST_VALUES = 250, 12  # a number with more values is cut into quarters
 
@@ -57,16 +58,16 @@ def groups_of(data: Decisions, by: Sequence[str] | None) -> list[Group]:
     for name in dict.fromkeys(column_names(by)):
         if name not in data.source:
             raise InputError(
-                f"{source} has no column {name!r} for --by; it has {listed(data.source, 40)}."
+                f"{source} has no column {name!r} for {option('by')}; it has {listed(data.source, 40)}."
             )
         if name in (*_LATER, *data.roles):
             raise InputError(
-                f"Cannot use --by {name}: a subgroup must be known before the first action."
+                f"Cannot use {option('by', [name])}: a subgroup must be known before the first action."
             )
         column = data.source[name].iloc[data.rows[data.starts]]
         if is_time(column) or (is_text(column) and column.nunique() > _MOST_GROUPS):
             raise InputError(
-                f"Cannot use --by {name}: it holds times, or too many values. Group them in a new column."
+                f"Cannot use {option('by', [name])}: it holds times, or too many values. Group them in a new column."
             )
         levels = _levels(name, column)
         levels["(missing)"] = ~np.any([np.zeros(len(column), bool), *levels.values()], axis=0)
@@ -75,7 +76,7 @@ def groups_of(data: Decisions, by: Sequence[str] | None) -> list[Group]:
         ]
     if len(groups) > _MOST_GROUPS:
         raise InputError(
-            f"--by makes {len(groups):,} subgroups; the limit is {_MOST_GROUPS}. Merge the smaller ones."
+            f"That makes {len(groups):,} subgroups; the limit is {_MOST_GROUPS}. Merge the smaller ones."
         )
     return groups
 

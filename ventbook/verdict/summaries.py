@@ -28,7 +28,7 @@ from ventbook.verdict.planning import detectable, plans
 from ventbook.verdict.question import Question
 from ventbook.verdict.sensitivity import confounding_needed
 
-# %% ../../nbs/source/verdict/summaries.ipynb #4ae98af5
+# %% ../../nbs/source/verdict/summaries.ipynb #e7e7e55b
 @dataclass(frozen=True)
 class Summaries:
     """The numbers of an audit that stand beside its finding."""
@@ -167,7 +167,7 @@ def cautions(data: Decisions, finding: Finding, summaries: Summaries) -> Iterato
     }
     if stray:
         low, high = sorted([sign * value.low, sign * value.high])
-        yield warning("estimators_disagree", estimates=stray, low=low, high=high)
+        yield warning("estimators_disagree", cells={"estimates": stray, "low": low, "high": high})
     if summaries.model_check and summaries.model_check.problems:
         yield warning("fqe_unreliable", problems=summaries.model_check.problems)
     if (index := summaries.diagnostics["tail_index"]) > HEAVY_TAIL:

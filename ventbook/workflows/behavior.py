@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['PRESETS', 'compared', 'checked', 'compare_behavior']
 
-# %% ../../nbs/source/workflows/behavior.ipynb #ab46ba00
+# %% ../../nbs/source/workflows/behavior.ipynb #7018b9ea
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -28,11 +28,11 @@ from ..hospital.describe import action_counts
 from ..learners.choice import DEFAULT_RULE, Learners
 from ..learners.classifiers import fit_alongside
 from ..report.behavior_result import BehaviorResult
-from ..report.issues import say, warnings_in
-from ..report.source import source_warnings
+from ..report.issues import say
+from ..report.source import source_issues
 from .sources import fill_from_training, load_source
 
-# %% ../../nbs/source/workflows/behavior.ipynb #a14a2f68
+# %% ../../nbs/source/workflows/behavior.ipynb #00d9230e
 PRESETS = ("quick", "full")
 
 
@@ -48,12 +48,12 @@ def checked(data: Decisions, found: ClassifierScores, clinicians: Clinicians) ->
     check = check_weights(
         subsample(data.with_behavior(clinicians.probabilities), found.settings["seed"])
     )
-    issues = found.issues + check.problems
+    issues = source_issues(data.origin.cohort) + found.issues + check.problems
     return BehaviorResult(
         **vars(replace(found, issues=issues)),
         check=replace(check, problems=[say(issue) for issue in check.problems]),
         checked=clinicians.name,
-        warnings=source_warnings(data.origin.cohort or {}) + warnings_in(issues),
+        patients=data.n_patients,
         treatment=data.treatment.name,
         actions=action_counts(data),
     )

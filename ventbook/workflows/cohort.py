@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['load_cohort']
 
-# %% ../../nbs/source/workflows/cohort.ipynb #521dbb46
+# %% ../../nbs/source/workflows/cohort.ipynb #a7772011
 import warnings
 from collections.abc import Mapping
 from typing import Any
@@ -17,9 +17,10 @@ from ..data.reader import Source
 from ..hospital.cohort import CohortWarning, EmptyCohort, build_cohort
 from ..hospital.impute import impute as fill_gaps
 from ..hospital.rules import Rules
-from ..report.source import source_sentence, source_warnings
+from ..report.issues import say
+from ..report.source import source_issues
 
-# %% ../../nbs/source/workflows/cohort.ipynb #a38016da
+# %% ../../nbs/source/workflows/cohort.ipynb #bd213ea4
 def load_cohort(
     source: PathLike,
     *,
@@ -56,11 +57,13 @@ def load_cohort(
     try:
         table = build_cohort(source, action, items, rules, progress)
     except EmptyCohort as error:
-        raise InputError(" ".join([str(error), *map(source_sentence, error.issues)])) from None
+        raise InputError(" ".join([str(error), *map(say, error.issues)])) from None
     if impute:
         table = fill_gaps(table, progress=progress)
     account = table.attrs["cohort"]
-    account.update(imputed=bool(impute), warnings=source_warnings(account, transfers=True))
+    account.update(
+        imputed=bool(impute), warnings=[*map(say, source_issues(account, transfers=True))]
+    )
     for message in account["warnings"]:
         warnings.warn(message, CohortWarning, stacklevel=2)
     return table

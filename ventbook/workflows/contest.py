@@ -29,7 +29,7 @@ from ventbook.workflows.analyse import table_warnings
 from ventbook.workflows.gathering import Nudging, cautioned, gather, suited_to
 from ventbook.workflows.proposals import policy_columns, propose, without_columns
 
-# %% ../../nbs/source/workflows/contest.ipynb #84528e9a
+# %% ../../nbs/source/workflows/contest.ipynb #06e37dba
 _MOST_POLICIES = 40
 _RANDOM, _COMMONEST, _CLONE = (
     f"{name} (baseline)" for name in ("random", "commonest action", "clone of the clinicians")
@@ -40,9 +40,7 @@ def named_policies(policies: Any, baselines: bool) -> dict[str, Any]:
     given = policies.items() if isinstance(policies, Mapping) else policies
     pairs = list(given) if isinstance(given, Iterable) else []
     if not pairs or not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
-        raise InputError(
-            "Name at least one policy: --policy NAME=SOURCE, or in Python {name: policy}."
-        )
+        raise InputError("Give at least one policy, each with a name.")
     if len(pairs) > _MOST_POLICIES:
         raise InputError(
             f"There are {len(pairs)} policies; the limit is {_MOST_POLICIES}. Choose among them on other patients."
@@ -52,7 +50,7 @@ def named_policies(policies: Any, baselines: bool) -> dict[str, Any]:
     if twice := [name for name, count in counts.items() if count > 1]:
         raise InputError(f"Two policies have the name {listed(twice)}. Give each its own.")
     if "" in names:
-        raise InputError("A policy has no name. Give each one, as in --policy dqn=COLUMN.")
+        raise InputError("A policy has no name. Give each one.")
     return {name: policy for name, (_, policy) in zip(names, pairs, strict=True)}
 
 

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['estimator_shown', 'Fit']
 
-# %% ../../nbs/source/workflows/fit.ipynb #04088584
+# %% ../../nbs/source/workflows/fit.ipynb #1137a99a
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,6 +12,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ventbook.core.issues import Issue
+from ventbook.core.options import option
 from ventbook.core.progress import Progress, silent
 from ventbook.data.table import Decisions
 from ventbook.data.vetting import vet
@@ -25,7 +26,7 @@ from ventbook.report.issues import say
 from ventbook.report.preview import Preview
 from ventbook.report.result import Audit
 from ventbook.report.site import SiteCheck
-from ventbook.report.source import source_warnings
+from ventbook.report.source import source_issues
 from ventbook.report.telling import audit_of, described
 from ventbook.report.understanding import understand
 from ventbook.verdict.analysis import Proposal
@@ -37,7 +38,7 @@ from ventbook.workflows.gathering import Nudging, suited_to
 from ventbook.workflows.proposals import propose
 from ventbook.workflows.spelling import only_one, read_spelling
 
-# %% ../../nbs/source/workflows/fit.ipynb #13652fcf
+# %% ../../nbs/source/workflows/fit.ipynb #7ae0af2a
 def estimator_shown(proposal: Proposal) -> str | None:
     """Says "user-supplied" if this policy's ratios drift on the table's probabilities. True ones do not."""
     data, policy = proposal.data, proposal.policy
@@ -153,17 +154,18 @@ class Fit:
         """How the table is understood, what was noticed, and any check of the site. Fits nothing."""
         data, source, gamma = self.data, self.estimated_by, self._asked(None).gamma
         groups_of(data, by)
-        origin = "none yet; add its columns, or give --policy, --always or a rule"
+        origin = (
+            f"none yet; add its columns, or give {option('policy')}, {option('always')} or a rule"
+        )
         issues, site = list[Issue](), None
         if policy is not None or data.policy_prob is not None:
             proposal = propose(data, self._read(policy))
             data, source = proposal.data, source or estimator_shown(proposal)
             origin, issues, site = described(proposal), list(proposal.issues), proposal.site
         vetted, encoder, noticed = vet(data, data.behavior_prob is None or source is not None)
-        issues = [*noticed, *issues]
-        warnings = [*map(say, issues), *source_warnings(data.origin.cohort or {})]
+        issues = [*noticed, *issues, *source_issues(data.origin.cohort)]
         read = understand(data, encoder, vetted, origin, gamma)
-        return Preview(read, warnings, issues, site and SiteCheck(site))
+        return Preview(read, [*map(say, issues)], issues, site and SiteCheck(site))
 
     def __repr__(self) -> str:
         return repr(self.preview())

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['policy_columns', 'without_columns', 'propose']
 
-# %% ../../nbs/source/workflows/proposals.ipynb #6901f7dd
+# %% ../../nbs/source/workflows/proposals.ipynb #66f25072
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -13,8 +13,10 @@ import pandas as pd
 
 from ventbook.core.errors import InputError, listed
 from ventbook.core.issues import Issue, problem
+from ventbook.core.options import option
 from ventbook.data.actions import Doses
 from ventbook.data.bins import check_bins
+from ventbook.data.cells import spelled
 from ventbook.data.chances import distribution, one_hot
 from ventbook.data.outcomes import as_flag
 from ventbook.data.reader import column_name
@@ -25,7 +27,6 @@ from ventbook.data.treatment import (
     chance_columns,
     choice_columns,
     read_actions,
-    spelled,
 )
 from ventbook.policies.asking import ask
 from ventbook.policies.base import Policy
@@ -34,7 +35,7 @@ from ventbook.policies.modify import Modify, read_rule
 from ventbook.verdict.analysis import Proposal
 from ventbook.workflows.spelling import Always
 
-# %% ../../nbs/source/workflows/proposals.ipynb #c1e5abee
+# %% ../../nbs/source/workflows/proposals.ipynb #6e6e57b6
 def _fixed(
     data: Decisions, p: Floats, description: str, *issues: Issue, site: Any = None
 ) -> Proposal:
@@ -47,7 +48,7 @@ def _tabled(data: Decisions) -> Proposal:
     if data.policy_prob is None:
         raise InputError(
             f"{data.origin.source} has no policy to audit. Add policy_prob, or policy_0, policy_1, ..., or "
-            "policy_action; name a saved policy with --policy; or give a rule, as with --always or --cap."
+            f"policy_action; or give a saved policy or a rule, as in {option('policy', 'always 0')}."
         )
     description = "given in the table's own columns"
     return Proposal(FixedProbabilities(data.policy_prob, data.policy, description), data)
@@ -63,16 +64,18 @@ def _always(data: Decisions, always: Any) -> Proposal:
     names = [setting.name for setting in treatment.settings]
     if set(given) != set(names):
         raise InputError(
-            f"--always needs a value for each of {listed(names)}, as in --always {names[0]}=VALUE (in Python, a dict)."
+            f"Give a value for each setting, as in {option('always', dict.fromkeys(names, 'VALUE'))}."
         )
     parts = [
         s.codes(as_flag(pd.Series([given[s.name]])) if s.numeric else [given[s.name]])
         for s in treatment.settings
     ]
-    for setting, part in zip(treatment.settings, parts, strict=True):
+    for setting, part, taken in zip(
+        treatment.settings, parts, treatment.values(np.unique(data.action)), strict=True
+    ):
         if part[0] < 0:
             raise InputError(
-                f"Cannot use --always {given[setting.name]}: {setting.name} is one of {listed(map(spelled, setting.levels), 30)}."
+                f"Cannot use {option('always', given[setting.name])}: {setting.name} is one of {listed(map(spelled, dict.fromkeys(taken)), 30)}."
             )
     [chosen] = treatment.join(parts)
     p = one_hot(np.full(len(data), chosen), data.n_actions)
@@ -111,7 +114,7 @@ def _saved(data: Decisions, policy: Any) -> Proposal:
     trained = [problem("trained_on", count=count, episodes=data.n_episodes)] * bool(count)
     return _fixed(data, p, "a saved policy", *trained, site=site)
 
-# %% ../../nbs/source/workflows/proposals.ipynb #ed5fb04a
+# %% ../../nbs/source/workflows/proposals.ipynb #f61bbcd8
 def policy_columns(data: Decisions, given: str) -> tuple[list[str], bool]:
     """The columns of a policy, and whether they hold probabilities."""
     table, name, acting = (
@@ -163,7 +166,7 @@ def propose(data: Decisions, policy: Any = None) -> Proposal:
         return Proposal(rule, data, tuple(notes))
     if isinstance(data.actions, Doses):
         raise InputError(
-            "With --continuous, the policy must be a rule that shifts the dose: give --shift, or modify= in Python."
+            f"For a continuous dose, the policy must be a rule that shifts it, as in {option('policy', 'shift -1')}."
         )
     if policy is None:
         return _tabled(data)

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['thesis_discount', 'shape']
 
-# %% ../../nbs/source/workflows/shape.ipynb #b06186da
+# %% ../../nbs/source/workflows/shape.ipynb #304b0dee
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.errors import InputError, check_choice, check_number, listed
 from ..core.files import PathLike, check_writable, to_json, write_text
+from ..core.options import option
 from ..core.progress import Progress, silent
 from ..data.actions import Doses
+from ..data.disclosure import FEW, few, patients_in
 from ..data.features import Encoder
 from ..data.leaks import refuse_later
 from ..data.reader import Source
@@ -37,17 +39,17 @@ if TYPE_CHECKING:
     from ventbook.shaping.divergences import Divergence
     from ventbook.shaping.runs import Settings
 
-# %% ../../nbs/source/workflows/shape.ipynb #0a17b07a
+# %% ../../nbs/source/workflows/shape.ipynb #639d01c6
 _OUTPUTS = ("results.json", "report.html", "policy", "rule")
 
 
-def _publish(result: Shaped, out: PathLike) -> None:
+def _publish(result: Shaped, out: PathLike, force: bool) -> None:
     page = result.to_html()
-    with publishing(check_folder(out, _OUTPUTS), result) as draft:
+    with publishing(check_folder(out, _OUTPUTS, force=force), result) as draft:
         write_text(draft / "results.json", to_json(result.to_dict()))
         write_text(draft / "report.html", page)
 
-# %% ../../nbs/source/workflows/shape.ipynb #ab9f2407
+# %% ../../nbs/source/workflows/shape.ipynb #1766f33a
 #| code-fold: true
 def _check_options(settings: dict[str, Any], seed: int) -> None:
     check_choice("preset", settings["preset"], (*PRESETS, "author"))
@@ -55,7 +57,7 @@ def _check_options(settings: dict[str, Any], seed: int) -> None:
     if settings["divergence"] not in list(CLOSED_FORMS):
         raise InputError(
             f"divergence must be one of {listed(CLOSED_FORMS)}, not {settings['divergence']!r}. Others have "
-            "no closed form: train them with --sweep NAME --method actor-critic (in Python, sweep=[...])."
+            f"no closed form: train them with {option('sweep', ['NAME'])} and {option('method', 'actor-critic')}."
         )
     check_number("seed", seed, 0, 2**31 - 1, whole=True)
     if settings["gamma"] is not None:
@@ -100,6 +102,13 @@ def _check_data(data: Decisions) -> None:
         )
     Encoder.fit(data)  # refuses a bad cell now, and not in the middle of some fold
     refuse_later(data)
+    for view in (view for view in data.by_setting() if not view.treatment.settings[0].numeric):
+        sizes = patients_in(view.action, data.patient[data.episode])
+        if rare := [view.treatment.labels[k] for k in sizes.index[few(sizes)]]:
+            raise InputError(
+                f"{data.origin.source}: fewer than {FEW + 1} patients had the action {listed(rare)}. A saved "
+                "policy names its actions, and could give them away. Merge it with another, or leave them out."
+            )
 
 
 def _judged_rule(
@@ -121,7 +130,7 @@ def _judged_rule(
         backed=own == "better" or (own == "inconclusive" and audit.verdict == "better"),
     )
 
-# %% ../../nbs/source/workflows/shape.ipynb #b39dac44
+# %% ../../nbs/source/workflows/shape.ipynb #10e011a3
 def shape(
     source: Source | Decisions | None = None,
     out: PathLike | None = None,
@@ -145,6 +154,7 @@ def shape(
     select: str = DEFAULT_RULE,
     simulator: Simulator | None = None,
     models: bool = True,
+    force: bool = False,
     progress: Progress = silent,
     **reading: Any,
 ) -> Shaped:
@@ -202,6 +212,8 @@ def shape(
         method, and true values are reported.
     models
         Whether the audit adds FQE, DR and WDR.
+    force
+        Whether to replace files in `out` that are write-protected, or not known to be ventbook's.
     progress
         As in `audit`.
     reading
@@ -232,7 +244,7 @@ def shape(
     _check_options(settings, seed)
     learners = Learners(behavior_model, outcome_model, censoring_model, select, seed)
     if out is not None:
-        folder = check_folder(out, _OUTPUTS, source)
+        folder = check_folder(out, _OUTPUTS, source, force)
         checkpoints = checkpoints or folder / "checkpoints"
     with ExitStack() as connections:
         plan, runs, choosing = None, None, method == "actor-critic"
@@ -306,5 +318,5 @@ def shape(
         held.made.clinicians or clinicians,
     )
     if out is not None:
-        _publish(result, out)
+        _publish(result, out, force)
     return result

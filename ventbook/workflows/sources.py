@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['load_source', 'load_table', 'fill_from_training', 'input_hash']
 
-# %% ../../nbs/source/workflows/sources.ipynb #a3bd649e
+# %% ../../nbs/source/workflows/sources.ipynb #43a2eeb2
 import hashlib
 import os
 import warnings
@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import InputError
+from ..core.options import option
 from ..core.progress import Progress, silent
 from ..data.outcomes import HOSPITAL_DEATH
 from ..data.reader import Source, column_name
@@ -27,7 +28,7 @@ from ..policies.modify import Modify
 from ..simulation.simulator import PAPER_PATIENTS, simulate
 from .spelling import Always, read_spelling
 
-# %% ../../nbs/source/workflows/sources.ipynb #c4fe1db5
+# %% ../../nbs/source/workflows/sources.ipynb #476da66d
 def _is_folder(source: object) -> bool:
     return isinstance(source, str | os.PathLike) and Path(source).expanduser().is_dir()
 
@@ -36,7 +37,7 @@ def _check_action(action: str) -> None:
     if action not in ("pressure", "settings"):
         raise InputError(
             f"action must be 'pressure' or 'settings', not {action!r}. To name a table's own "
-            "columns, use --actions A,B (in Python, actions=)."
+            f"columns, use {option('actions', ['A', 'B'])}."
         )
 
 
@@ -104,7 +105,7 @@ def load_source(
     )
     if action and (action == "settings") != (action_columns(data.source) == list(VENTILATOR)):
         raise InputError(
-            f"Cannot use --action {action}: it says which cohort to build from a hospital folder, and "
+            f"Cannot use {option('action', action)}: it says which cohort to build from a hospital folder, and "
             f"the action of this source is {data.treatment.name}. Leave it out, or name the folder."
         )
     return data
@@ -120,8 +121,12 @@ def _settings_of(policy: Any) -> list[str]:
     return [setting.name for setting in coding.settings] if coding else []
 
 
-def _rules_of(profile: Mapping[str, Any]) -> dict[str, Any]:
-    """The rules of a training cohort that can hold at any site."""
+def _rules_of(profile: Mapping[str, Any], source: Any) -> dict[str, Any]:
+    """The rules of a training cohort that this source can honor."""
+    from ventbook.hospital.database import idle_rules
+    from ventbook.hospital.items import load_items
+    from ventbook.hospital.layouts import layout_of
+    from ventbook.hospital.rules import as_rules
     from ventbook.shaping.site import SHARED_RULES
 
     trained = (profile.get("cohort") or {}).get("settings", {})
@@ -131,7 +136,8 @@ def _rules_of(profile: Mapping[str, Any]) -> dict[str, Any]:
         rules[edges_rule(name)] = tuple(edges)
     if profile.get("outcome") == HOSPITAL_DEATH:  # every site knows that one
         rules["outcome"] = "hospital"
-    return rules
+    idle = idle_rules(layout_of(source), as_rules(rules), load_items())
+    return {name: value for name, value in rules.items() if name not in idle}
 
 
 def load_table(source: Source | Decisions, policies: Sequence[Any], **reading: Any) -> Decisions:
@@ -145,7 +151,7 @@ def load_table(source: Source | Decisions, policies: Sequence[Any], **reading: A
         policies = [read_spelling(policy, reading.get("actions")) for policy in policies]
         named = [name for policy in policies for name in _settings_of(policy)]
         profiles = [policy.site for policy in policies if getattr(policy, "site", None)]
-        reading["rules"] = _rules_of(profiles[0]) if profiles else {}
+        reading["rules"] = _rules_of(profiles[0], source) if profiles else {}
         reading["action"] = "settings" if names_a_setting(named) else None
     return load_source(source, **reading)
 

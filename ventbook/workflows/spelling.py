@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Always', 'amount_of', 'action_of', 'read_spelling', 'only_one']
 
-# %% ../../nbs/source/workflows/spelling.ipynb #90915961
+# %% ../../nbs/source/workflows/spelling.ipynb #630f4476
 import os
 import re
 from collections.abc import Collection, Sequence
@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from ventbook.core.errors import InputError
+from ventbook.core.options import option
 from ventbook.data.reader import column_name
 from ventbook.data.treatment import VENTILATOR
 from ventbook.policies.limits import Amount
 from ventbook.policies.modify import Modify
 
-# %% ../../nbs/source/workflows/spelling.ipynb #55ea6aff
+# %% ../../nbs/source/workflows/spelling.ipynb #5da98f9d
 @dataclass(frozen=True)
 class Always:
     """One action for everyone: as the table spells it, or a dict of several settings."""
@@ -31,7 +32,7 @@ def _by_setting(flag: str, given: Sequence[str]) -> dict[str, str]:
     found = {name.strip(): value.strip() for name, _, value in pairs}
     if not found or len(found) < len(pairs) or not all([*found, *found.values()]):
         raise InputError(
-            f"Cannot use --{flag} {', '.join(given)}. Give one value, or NAME=VALUE once for each setting."
+            f"Cannot use {option(flag, ', '.join(given))}. Give one value, or NAME=VALUE once for each setting."
         )
     return found
 

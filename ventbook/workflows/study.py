@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Study', 'study']
 
-# %% ../../nbs/source/workflows/study.ipynb #e7dd4b57
+# %% ../../nbs/source/workflows/study.ipynb #7fb0ba9f
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,8 +16,9 @@ from ..core.files import PathLike, plain, to_json, write_text
 from ..core.progress import Progress, silent
 from ..data.features import Encoder
 from ..data.leaks import refuse_later
-from ..data.reader import Source, write_table
+from ..data.reader import Source
 from ..data.table import Decisions
+from ..data.writer import write_table
 from ..learners.classifiers import fit_alongside
 from ..qlearning.models import many_models
 from ..report.behavior_result import BehaviorResult
@@ -33,7 +34,7 @@ from .outputs import check_folder, publishing
 from .shape import _learnable, shape, thesis_discount
 from .sources import fill_from_training
 
-# %% ../../nbs/source/workflows/study.ipynb #a2dda396
+# %% ../../nbs/source/workflows/study.ipynb #875e2fa3
 #| code-fold: true
 _OUTPUTS = ("report.html", "results.json", "cohort.parquet", "policy", "rule")
 
@@ -98,9 +99,9 @@ class Study:
         """The study as a self-contained HTML page: a `str` that also has `save_figures`."""
         return study_page(self.data, self.q_learning, self.behavior, self.shaped, self.discount)
 
-    def to_html(self, path: PathLike | None = None) -> Page:
+    def to_html(self, path: PathLike | None = None, force: bool = False) -> Page:
         """The report, which is also written to `path`."""
-        return self.report().save(path)
+        return self.report().save(path, force)
 
     def to_frame(self) -> pd.DataFrame:
         """The audit's answers, as a tidy table."""
@@ -122,7 +123,7 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
     """Parquet cannot hold a column that mixes numbers and words, as a spreadsheet's may."""
     return table.astype({name: "string" for name in table if table[name].dtype == object})
 
-# %% ../../nbs/source/workflows/study.ipynb #9a3084db
+# %% ../../nbs/source/workflows/study.ipynb #36ab3b16
 def study(
     source: Source | None = None,
     out: PathLike | None = None,
@@ -133,6 +134,7 @@ def study(
     better: Any = None,
     gamma: float | None = None,
     scheduler: str | None = None,
+    force: bool = False,
     progress: Progress = silent,
     **reading: Any,
 ) -> Study:
@@ -159,6 +161,8 @@ def study(
         By default the Q-learning and the sweep keep the thesis's 0.99.
     scheduler
         The address of a Dask scheduler, over which to spread the full preset's sweep.
+    force
+        Whether to replace files in `out` that are write-protected, or not known to be ventbook's.
     progress
         As in `audit`.
     reading
@@ -179,7 +183,9 @@ def study(
     check_number("seed", seed, 0, 2**31 - 1, whole=True)
     if gamma is not None:
         check_number("gamma", gamma, 0, 1)
-    checkpoints = None if out is None else check_folder(out, _OUTPUTS, source) / "checkpoints"
+    checkpoints = (
+        None if out is None else check_folder(out, _OUTPUTS, source, force) / "checkpoints"
+    )
     full, simulator = preset != "quick", Simulator() if source is None else None
     data = _learnable(source, outcome, better, full, seed=seed, progress=progress, **reading)
     discount = thesis_discount(data, gamma)
@@ -231,7 +237,7 @@ def study(
     result = Study(data, runs, checked(data, behavior, shaped._clinicians), shaped, discount)
     if out is not None:
         page = result.report()
-        with publishing(check_folder(out, _OUTPUTS), shaped) as draft:
+        with publishing(check_folder(out, _OUTPUTS, force=force), shaped) as draft:
             write_text(draft / "report.html", page)
             write_text(draft / "results.json", to_json(result.to_dict()))
             write_table(_storable(data.table()), draft / "cohort.parquet")

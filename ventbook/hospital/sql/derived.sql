@@ -7,13 +7,12 @@ FROM (FROM records WHERE variable = 'pao2') p
 ASOF JOIN series_of('fio2') f ON f.episode = p.episode AND f.time <= p.taken
 WHERE p.taken - f.time <= hold_of('fio2');
 
-INSERT INTO computed
-SELECT episode, 'pf_ratio', time, sum(exact(value))::DOUBLE / count(*)
-FROM oxygenation WHERE possible('pf_ratio', value) GROUP BY episode, time;
+CREATE VIEW ratios AS SELECT *, 'pf_ratio' AS variable FROM oxygenation WHERE possible('pf_ratio', value);
+INSERT INTO computed FROM by_moment('ratios');
 
 -- An intubated patient's verbal score is stored as 1 or as 0. Both count as 1.
 INSERT INTO computed
-SELECT t.episode, 'gcs', t.time, e.value + greatest(v.value, 1) + m.value AS total
+SELECT t.episode, 'gcs', t.time, e.value + greatest(v.value, 1) + m.value AS total, total
 FROM (SELECT DISTINCT episode, time FROM series WHERE variable IN ('gcs_eye', 'gcs_verbal', 'gcs_motor')) t
 ASOF JOIN series_of('gcs_eye') e ON e.episode = t.episode AND e.time <= t.time
 ASOF JOIN series_of('gcs_verbal') v ON v.episode = t.episode AND v.time <= t.time
@@ -31,4 +30,4 @@ ASOF LEFT JOIN (
 ) p ON p.episode = t.episode AND p.time <= t.time
 WHERE (t.time - p.time <= hold_of('gcs_total')) IS NOT TRUE;
 
-INSERT INTO computed SELECT episode, 'gcs', time, value FROM totals;
+INSERT INTO computed SELECT episode, 'gcs', time, value, value FROM totals;

@@ -11,11 +11,13 @@ WITH doses AS (
         SELECT episode, min(time) AS time, arg_min(value, time) AS value FROM series_of('weight') GROUP BY ALL
     ) f ON f.episode = r.episode
 ), infusions AS (
-    -- A dose with no end time runs until the drug's next row, or until its hold time is over.
+    -- A dose with no end time runs until the drug's next row, unless its item has a hold time.
+    -- One that was never stopped in an earlier stay does not run on into this one.
     SELECT episode, variable, time, value, weighed, later, high, coalesce(until, least(time + hold, min(time) OVER (
         PARTITION BY episode, variable ORDER BY time RANGE BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING
     ))) AS until
-    FROM doses JOIN items USING (variable)
+    FROM doses JOIN items USING (variable) JOIN stays USING (episode)
+    WHERE (time < opens AND NOT first_icu_stay::BOOL) IS NOT TRUE
 ), evidence AS (
     SELECT episode, variable, time, time AS last_second, value, NULL AS weighed, NULL AS later FROM series
     WHERE variable IN (

@@ -1,6 +1,7 @@
 -- Fluid balance since ICU admission, and the urine of the last 24 hours, at each decision.
 WITH flows AS (
-    SELECT d.episode, d.step, r.variable, r.time >= d.time - 86400 AS recent,
+    SELECT d.episode, d.step, CASE WHEN added THEN 'fluid_in' ELSE r.variable END AS variable,
+        r.time >= d.time - 86400 AS recent,
         exact(r.value * CASE
             -- An infusion counts for the part that ran between admission and the decision.
             WHEN r.until > r.time
@@ -9,8 +10,9 @@ WITH flows AS (
         END) AS ml
     FROM decisions d
     JOIN stays s ON s.episode = d.episode
-    JOIN records r ON r.episode = d.episode AND r.time < d.time
-    WHERE r.variable IN ('fluid_in', 'urine', 'irrigant_in', 'irrigant_out', 'dialysis', 'other_output')
+    JOIN (SELECT *, list_contains(getvariable('added_fluids'), variable) AS added FROM records) r
+        ON r.episode = d.episode AND r.time < d.time
+    WHERE added OR r.variable IN ('fluid_in', 'urine', 'irrigant_in', 'irrigant_out', 'dialysis', 'other_output')
 ), sums AS (
     SELECT episode, step,
         sum(CASE WHEN variable = 'fluid_in' THEN ml WHEN variable NOT LIKE 'irrigant%' THEN -ml END) AS net,

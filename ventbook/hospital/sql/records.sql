@@ -71,11 +71,17 @@ FROM other_records UNION ALL SELECT episode, variable, time, time, NULL, value, 
 -- One value per variable and moment: an arterial line and a cuff read together are averaged.
 -- Sums of decimals do not depend on the order of rows, so every run gives the same digits.
 CREATE MACRO exact(x) AS x::DECIMAL(18, 4);
-CREATE TABLE computed AS
-SELECT episode, variable, time, sum(exact(value))::DOUBLE / count(*) AS value
-FROM other_records
+-- A result that comes after one of a later draw is evidence of the past, but not the `latest`.
+CREATE MACRO by_moment(results) AS TABLE
+SELECT episode, variable, time, sum(exact(value))::DOUBLE / count(*) AS value,
+    (sum(exact(value)) FILTER (newest))::DOUBLE / count(*) FILTER (newest) AS latest
+FROM (
+    SELECT *, taken = max(taken) OVER (PARTITION BY episode, variable ORDER BY time) AS newest
+    FROM query_table(results)
+)
 GROUP BY ALL;
-CREATE VIEW series AS FROM lone_records UNION ALL FROM computed;
+CREATE TABLE computed AS FROM by_moment('other_records');
+CREATE VIEW series AS SELECT *, value AS latest FROM lone_records UNION ALL FROM computed;
 
 CREATE MACRO series_of(name) AS TABLE SELECT episode, time, value FROM series WHERE variable = name;
 CREATE MACRO hold_of(name) AS (SELECT coalesce(hold, 0) FROM items WHERE variable = name);

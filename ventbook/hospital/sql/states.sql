@@ -1,10 +1,11 @@
 -- Each variable at each decision: from the window before it, or else carried forward.
 WITH slotted AS (
     -- A record at the very moment of a decision belongs to the next one.
-    SELECT s.*, floor((s.time - v.start) / getvariable('width'))::BIGINT + 1 AS slot,
+    SELECT episode, variable, s.time, latest AS value,
+        floor((s.time - v.start) / getvariable('width'))::BIGINT + 1 AS slot,
         v.start + slot * getvariable('width') AS closes
     FROM series s JOIN ventilation v USING (episode)
-    WHERE list_contains(getvariable('variables'), variable)
+    WHERE list_contains(getvariable('variables'), variable) AND latest IS NOT NULL
 ), weighted AS (
     SELECT *, least(lead(time) OVER (PARTITION BY episode, variable ORDER BY time), closes) - time AS seconds
     FROM slotted
