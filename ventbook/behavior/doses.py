@@ -3,9 +3,9 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/behavior/doses.ipynb #a516a1b0
+# %% ../../nbs/source/behavior/doses.ipynb #ceb15b86
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -21,7 +21,7 @@ from ventbook.learners.linear import evidence_penalties, ridge
 from ventbook.learners.named import Named
 from ventbook.learners.regressors import FEWEST_FOR_TREES, Boosted, stacked
 
-# %% ../../nbs/source/behavior/doses.ipynb #0c147644
+# %% ../../nbs/source/behavior/doses.ipynb #adc654a8
 _MOST_ROWS, _MOST_BENT, _MOST_TERMS = 60_000, 60, 40
 
 
@@ -68,6 +68,9 @@ class Dosing:
 
     def __getitem__(self, rows: Bools) -> "Dosing":
         return Dosing(**{name: each[rows] for name, each in vars(self).items()})
+
+    def with_usual(self, usual: Floats) -> "Dosing":
+        return replace(self, usual=usual, residual=self.residual + self.usual - usual)
 
     def probability_above(self, dose: float) -> Floats:
         """Each decision's chance of a higher dose than this, by the bell curve."""

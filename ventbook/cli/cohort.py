@@ -17,7 +17,7 @@ from .console import PageOutput, emit, progress_bars
 from ..core.errors import InputError
 from ..core.files import check_writable
 
-# %% ../../nbs/source/cli/cohort.ipynb #b62fbf2e
+# %% ../../nbs/source/cli/cohort.ipynb #531ecb7a
 def _check_outputs(source: Path, items: Path | None, outputs: list[Path]) -> None:
     """Refuse to write over one of the inputs, or twice to one file."""
     from ventbook.hospital.layouts import layout_of
@@ -76,8 +76,8 @@ def cohort(
     from ventbook.report.cohort import cohort_headline, cohort_page
     from ventbook.workflows.cohort import load_cohort
 
-    check_table_name(out, force)
     _check_outputs(source, items, [path for path in (out, report) if path])
+    check_table_name(out, force)
     (page := PageOutput(report, figures, figure_format, force)).check()
     with (
         progress_bars() as progress,

@@ -305,7 +305,7 @@ def _from_frame(frame: pd.DataFrame, rename: Mapping[str, str], source: str) -> 
         frame = frame.reset_index(levels)
     return frame.set_axis(_names(frame.columns, rename, source), axis=1)
 
-# %% ../../nbs/source/data/reader.ipynb #a1981925
+# %% ../../nbs/source/data/reader.ipynb #4b2ac9cc
 def _with_numbers(table: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
     """The table with numbers for the text that spells them, and without its blank rows."""
     text = [name for name in table.select_dtypes(["object", "string"]) if name not in _LABELS]
@@ -330,7 +330,7 @@ def read_table(source: Source, rename: Mapping[str, str] | None = None) -> pd.Da
         name = path.name
         with _blaming(
             path,
-            "Name a whole file of CSV without stray quotes, Parquet, .xlsx, Stata, SAS or SPSS.",
+            "Name a whole file of CSV in UTF-8 and without stray quotes, Parquet, .xlsx, Stata, SAS or SPSS.",
         ):
             table, decimal = _read_file(path, rename or {})
     elif is_frame(source):

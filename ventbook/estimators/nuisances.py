@@ -170,7 +170,7 @@ class Nuisances:
             return np.zeros(self.data.n_episodes, bool)
         return self.data.per_episode((self.uncensored < RARELY_FOLLOWED).astype(float)) > 0
 
-# %% ../../nbs/source/estimators/nuisances.ipynb #a099563d
+# %% ../../nbs/source/estimators/nuisances.ipynb #507ea2bc
 def _with_propensities(made: Nuisances, progress: Progress, like: Nuisances | None) -> Nuisances:
     data = made.data
     if data.behavior_prob is not None:
@@ -266,8 +266,7 @@ def with_balance(made: Nuisances) -> Nuisances:
     columns = learned, main, np.c_[prognoses, np.abs(prognoses[:, 0])]
     if dosing := made.dosing:
         usual = balanced_dose(data, dosing.usual, dosing.residual, *columns)
-        residual = dosing.residual + dosing.usual - usual
-        made = replace(made, dosing=replace(dosing, usual=usual, residual=residual))
+        made = replace(made, dosing=dosing.with_usual(usual))
     else:
         assert made.clinicians is not None and data.behavior is not None
         b = balanced(data, data.behavior, *columns)

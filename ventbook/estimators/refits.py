@@ -15,7 +15,7 @@ from ventbook.estimators.fitted_q import FittedQ, StateValues
 from ventbook.estimators.nuisances import Nuisances, modelled, with_balance, with_q_learner
 from ventbook.learners.choice import Learners
 
-# %% ../../nbs/source/estimators/refits.ipynb #6c479391
+# %% ../../nbs/source/estimators/refits.ipynb #8e77b1d7
 def within(made: Nuisances, episodes: Bools, refit: bool = True) -> Nuisances:
     """The nuisances of a subgroup: Q is refitted to it, and the propensities balanced within it."""
     rows, data = episodes[made.data.episode], made.data.subset(episodes)
@@ -40,7 +40,7 @@ def pieced(made: Nuisances, parts: list[tuple[Bools, Nuisances]]) -> Nuisances:
     for episodes, own in parts:
         whole[episodes[made.data.episode]] = own.dosing.usual if own.dosing else own.data.behavior
     if made.dosing:
-        return replace(made, dosing=replace(made.dosing, usual=whole))
+        return replace(made, dosing=made.dosing.with_usual(whole))
     return replace(made, data=made.data.with_behavior(whole))
 
 

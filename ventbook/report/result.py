@@ -21,7 +21,7 @@ from ..verdict.checks import MIN_PATIENTS
 from ..verdict.interval import Interval
 from ..verdict.summaries import Summaries
 
-# %% ../../nbs/source/report/result.ipynb #228193b0
+# %% ../../nbs/source/report/result.ipynb #6b889db6
 @dataclass(frozen=True)
 class Gap:
     """A violation of positivity: patients for whom the policy wants an action that the records lack."""
@@ -379,6 +379,8 @@ class Audit(Summaries, Answer):
                 f"Where {group['column']} is {group['level']} ({group['patients']:,} patients): {' Nudged: '.join([own, *nudged])}"
             )
         facts += self.subgroups_in_words
+        if "episode" in self.influential:
+            facts.append(f"The most influential episodes: {listed(self.influential['episode'])}.")
         if (self.behavior.get("history") or {}).get("mattered"):
             facts.append(self.history)
         notes = [f"Warning: {warning}" for warning in self.warnings]

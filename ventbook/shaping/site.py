@@ -26,7 +26,7 @@ from ventbook.data.table import FEATURES, Bools, Decisions, Floats, Ints, is_coh
 if TYPE_CHECKING:
     from ventbook.shaping.policy import ShapedPolicy
 
-# %% ../../nbs/source/shaping/site.ipynb #b452c36e
+# %% ../../nbs/source/shaping/site.ipynb #664ebd47
 # The rules that say what a cohort is. The others describe one site's records, or are the bins.
 SHARED_RULES = (
     *("window_hours", "max_steps", "partial_window", "summary", "peep", "plateau_lead_hours"),
@@ -73,9 +73,9 @@ def _unseen(column: "pd.Series[Any]", seen: Sequence[str], numeric: bool = False
     return np.asarray(~names.isin(seen) & ((names != "") | (not numeric)))[codes]
 
 
-def _shared_moments(values: Floats, patient: Ints) -> dict[str, float]:
+def _shared_moments(values: Floats, patient: Ints, finer: int = 0) -> dict[str, float]:
     figures = _moments(values, patient)
-    patients, digits = figures.pop("patients"), decimals(figures["sd"])
+    patients, digits = figures.pop("patients"), decimals(figures["sd"]) + finer
     return {name: round(x, digits) for name, x in figures.items()} | {"patients": Count(patients)}
 
 
@@ -93,7 +93,7 @@ def _summary(column: "pd.Series[Any]", patient: Ints) -> dict[str, Any]:
     if (ends := top_codes(values := finite(column)[known], patient)) is None:
         return summary
     usual = _usual_range(values, ends, len(np.unique(patient)))
-    return {**summary, **_shared_moments(values, patient), "usual": usual}
+    return {**summary, **_shared_moments(values, patient, 1), "usual": usual}
 
 
 def _method(data: Decisions) -> dict[str, Any]:
