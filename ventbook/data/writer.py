@@ -3,7 +3,9 @@
 # %% auto #0
 __all__ = ['check_table_name', 'write_table']
 
-# %% ../../nbs/source/data/writer.ipynb #08b4a014
+# %% ../../nbs/source/data/writer.ipynb #844467a5
+from pathlib import Path
+
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -11,15 +13,19 @@ import pyarrow.parquet as pq
 from ..core.errors import InputError
 from ..core.files import PathLike, check_replaceable, plain, replacing, to_json
 
-# %% ../../nbs/source/data/writer.ipynb #de46e7e6
+# %% ../../nbs/source/data/writer.ipynb #75828d8d
 _MARK = b"ventbook"
+
+
+def _is_ours(path: Path) -> bool:
+    return path.suffix.lower() == ".parquet" and _MARK in pq.read_metadata(path).metadata
 
 
 def check_table_name(path: PathLike, force: bool = False) -> None:
     """Refuse a name that `write_table` could not honor, or whose file must be kept."""
     if not str(path).lower().endswith((".parquet", ".csv", ".csv.gz")):
         raise InputError(f"Cannot tell the format of {path}. End it in .parquet, .csv or .csv.gz.")
-    check_replaceable(path, lambda file: _MARK in pq.read_metadata(file).metadata, "a table", force)
+    check_replaceable(path, _is_ours, "a table", force)
 
 
 def write_table(table: pd.DataFrame, path: PathLike, force: bool = False) -> None:

@@ -118,7 +118,7 @@ def _one_step(table: pd.DataFrame, features: Sequence[str] | None) -> Decisions:
     single = table.drop(columns=ours).assign(episode=np.arange(len(table)), step=0, action=0)
     return decisions(single, features=features)
 
-# %% ../../nbs/source/kernel/table.ipynb #91af431e
+# %% ../../nbs/source/kernel/table.ipynb #0f631eff
 def prepare(
     source: Source,
     *,
@@ -134,7 +134,8 @@ def prepare(
     table = table.drop(columns=drop)
     names = np.array(_action_names(table))
     _refuse_stays(table)
-    refuse_copies(table)
+    if "episode" not in table:
+        refuse_copies(table)
     for name in table.filter(regex="^(action|target)_"):
         refuse_missing_codes(table, str(name), "Correct it, or leave out the row.")
     data = _one_step(table, features)

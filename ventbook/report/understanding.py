@@ -108,7 +108,7 @@ class Understanding:
         )
         return "\n".join(["How the table was understood", *lines])
 
-# %% ../../nbs/source/report/understanding.ipynb #cffd792d
+# %% ../../nbs/source/report/understanding.ipynb #f7989780
 def _meaning(data: Decisions) -> str:
     if (named := data.outcome).final:
         way = named.better if named.better in ("higher", "lower") else repr(named.better)
@@ -133,6 +133,8 @@ def _tally(data: Decisions, gamma: float) -> dict[str, Any]:
 
 
 def _taken(view: Decisions) -> dict[str, int]:
+    if view.treatment.settings[0].edges:  # bins are the user's own, and no patient's
+        return dict.fromkeys(view.treatment.labels, FEW + 1)
     sizes = patients_in(view.action, view.patient[view.episode])
     return {view.treatment.labels[k]: size for k, size in zip(sizes.index, sizes, strict=True)}
 

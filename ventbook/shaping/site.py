@@ -26,7 +26,7 @@ from ventbook.data.table import FEATURES, Bools, Decisions, Floats, Ints, is_coh
 if TYPE_CHECKING:
     from ventbook.shaping.policy import ShapedPolicy
 
-# %% ../../nbs/source/shaping/site.ipynb #664ebd47
+# %% ../../nbs/source/shaping/site.ipynb #3dcc7cb8
 # The rules that say what a cohort is. The others describe one site's records, or are the bins.
 SHARED_RULES = (
     *("window_hours", "max_steps", "partial_window", "summary", "peep", "plateau_lead_hours"),
@@ -36,17 +36,18 @@ SHARED_RULES = (
 )
 
 
-def _usual_range(values: Floats, codes: tuple[float, float, int], patients: int) -> list[float]:
+def _usual_range(values: Floats, codes: tuple[float, float, int]) -> list[float]:
     """The low end, middle and high end of known values: about all but one in a hundred.
 
     Among few patients those ends would be somebody's own, and are extrapolated from the top codes.
     """
     low, high, digits = codes
+    beyond = np.mean((values < low) | (values > high)) / 2
     # Without its commonest value, a rare flag or a drug that few get still has a range.
     middle = np.quantile(values := values.clip(low, high), 0.5, method="lower")
     others = values[values != middle]
     ends = np.r_[np.quantile(others, [0.005, 0.995], method="nearest"), middle]
-    reach = ndtri(0.995) / ndtri(np.clip(1 - (FEW + 1) / patients, 0.65, 0.995))
+    reach = ndtri(0.995) / ndtri(np.clip(1 - beyond, 0.65, 0.995))
     low, high = middle + reach * (np.array([ends.min(), ends.max()]) - middle)
     low = middle * (ends.min() / middle) ** reach if ends.min() > 0 else low
     high = middle * (ends.max() / middle) ** reach if ends.min() > 0 else high
@@ -92,7 +93,7 @@ def _summary(column: "pd.Series[Any]", patient: Ints) -> dict[str, Any]:
         return {**summary, "levels": levels}
     if (ends := top_codes(values := finite(column)[known], patient)) is None:
         return summary
-    usual = _usual_range(values, ends, len(np.unique(patient)))
+    usual = _usual_range(values, ends)
     return {**summary, **_shared_moments(values, patient, 1), "usual": usual}
 
 
