@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Matrix', 'LEARNED', 'Column', 'Encoder']
 
-# %% ../../nbs/source/data/features.ipynb #7d1de899
+# %% ../../nbs/source/data/features.ipynb #62a20e8d
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from ..core.options import option
 from .columns import finite, is_code, is_text, is_time, patient_levels
 from .disclosure import FEW, few, top_codes
 from .history import SUMMARIES, summary, with_past
-from .numerals import parse_numbers
+from .numerals import parse_numbers, refuse_unread_numbers
 from .splits import subsample
 from .table import Decisions, Floats, Ints
 
@@ -73,7 +73,7 @@ def _action_residuals(data: Decisions) -> Floats:
     habit /= np.maximum(habit.sum(axis=1, keepdims=True), 1)
     return np.asarray((np.eye(data.n_actions)[data.action] - habit[data.previous_action]).T)
 
-# %% ../../nbs/source/data/features.ipynb #b794a25e
+# %% ../../nbs/source/data/features.ipynb #2a994226
 class Column(NamedTuple):
     """One column of an encoder's matrix. In its own units, a value is `zero + scale * value`."""
 
@@ -151,6 +151,7 @@ class Encoder:
         elif np.ptp(levels_of(column)[0]) == 0:
             yield "constant_features"
         else:
+            refuse_unread_numbers(column, data.origin.source)
             self.levels[name] = []
             yield "text_features"
 

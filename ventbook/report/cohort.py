@@ -28,7 +28,7 @@ from .source import source_issues
 from .table_one import table_one
 from .terms import titled
 
-# %% ../../nbs/source/report/cohort.ipynb #d33271c8
+# %% ../../nbs/source/report/cohort.ipynb #f93adfd3
 def _outcome(account: Mapping[str, Any]) -> str:
     return str(account.get("outcome", f"death by day {account['settings']['mortality_days']}"))
 
@@ -62,7 +62,7 @@ def _choices(data: Decisions) -> Block:
     name = {"Peep": "PEEP", "Fio2": "FiO2", "Tidal_volume": "Tidal volume"}.get(name, name)
     common = counts[counts["Patients"] > FEW].nlargest(12, "Decisions").sort_index()
     rows = [
-        (label, str(Count(n)), str(Share(n / len(data), data.n_patients)))
+        (label, str(Count(n)), str(Share(n / len(data), len(data))))
         for label, n in zip(common["Label"], common["Decisions"], strict=True)
     ]
     caption = "What the clinicians chose, over all decisions." + " Rarer choices are left out." * (

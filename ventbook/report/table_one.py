@@ -17,7 +17,7 @@ from ..data.table import Bools, Decisions
 from ..hospital.describe import with_units
 from .disclosure import OTHERS
 
-# %% ../../nbs/source/report/table_one.ipynb #ee0fcebe
+# %% ../../nbs/source/report/table_one.ipynb #1088e55d
 def _groups(data: Decisions) -> dict[str, Bools]:
     """Everyone, and those with each of two outcomes, if enough patients had both."""
     total, outcome, groups = data.per_episode(data.reward), data.outcome, {}
@@ -38,7 +38,7 @@ def _groups(data: Decisions) -> dict[str, Bools]:
 def _count(flags: Bools, among: Bools) -> str:
     count, total = (flags & among).sum(), among.sum()
     return str(Count(count)) + f" ({Share(count / max(total, 1), total)})" * bool(
-        Count(count) > FEW
+        Count(count) > FEW and total >= 4 * FEW
     )
 
 

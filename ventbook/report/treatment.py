@@ -19,7 +19,7 @@ from ventbook.report.result import Audit
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/treatment.ipynb #20285059
+# %% ../../nbs/source/report/treatment.ipynb #30b4b016
 _CHANGES = {
     "changes": (POLICY, "Changed"),
     "raises": (COLORS[1], "Raised"),
@@ -38,7 +38,7 @@ def _plot_actions(name: str, labels: list[str], shares: dict[str, Any], ax: "Axe
     ax.legend()
 
 
-def _setting(setting: dict[str, Any], theirs: str, patients: int) -> list[Block]:
+def _setting(setting: dict[str, Any], theirs: str) -> list[Block]:
     name, labels, counts = setting["name"], setting["labels"], setting["decisions"]
     if not np.nansum(counts):
         return [f"Too few patients had each choice of {name} for it to be shown."]
@@ -48,7 +48,7 @@ def _setting(setting: dict[str, Any], theirs: str, patients: int) -> list[Block]
     ).loc[:, counts.any(axis=0)]
     table.insert(0, theirs, labels)
     totals = {theirs: np.nansum(counts, axis=1), "Policy": np.nansum(counts, axis=0)}
-    texts = [[Share(n / own.sum(), patients) for n in own] for own in totals.values()]
+    texts = [[Share(n / own.sum(), own.sum()) for n in own] for own in totals.values()]
     shares = dict(zip(totals, 100 * np.array(texts), strict=True))
     alt = "; ".join(
         f"{label}: {a} now, {b} under the policy"
@@ -128,8 +128,6 @@ def treatment_section(audit: Audit) -> Section:
     blocks.append(text)
     for setting in actions["settings"]:
         blocks += _setting(
-            setting,
-            "Assigned" if audit.settings.get("randomized") else "Clinicians",
-            audit.patients,
+            setting, "Assigned" if audit.settings.get("randomized") else "Clinicians"
         )
     return Section("What the policy does", [*blocks, *_who(actions)])
