@@ -15,7 +15,7 @@ from ..core.issues import Issue, warning
 from .cells import refuse, where
 from .columns import finite, names_an_id
 
-# %% ../../nbs/source/data/artifacts.ipynb #aaede036
+# %% ../../nbs/source/data/artifacts.ipynb #b1dcdaaf
 _NINES = (
     99,
     99.9,
@@ -73,7 +73,9 @@ def without_missing_codes(
     return table.assign(**gapped) if found else table, notes
 
 
-def refuse_missing_codes(table: pd.DataFrame, name: str, fix: str) -> None:
+def refuse_missing_codes(
+    table: pd.DataFrame, name: str, fix: str = "Correct it, or leave out its episode."
+) -> None:
     """For an action or an outcome, which cannot simply be a gap. There, -1 may be a grade."""
     codes = [code for code in missing_codes(table[name]) if abs(code) > 10]
     if codes:

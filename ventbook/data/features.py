@@ -73,7 +73,7 @@ def _action_residuals(data: Decisions) -> Floats:
     habit /= np.maximum(habit.sum(axis=1, keepdims=True), 1)
     return np.asarray((np.eye(data.n_actions)[data.action] - habit[data.previous_action]).T)
 
-# %% ../../nbs/source/data/features.ipynb #2a994226
+# %% ../../nbs/source/data/features.ipynb #5875a683
 class Column(NamedTuple):
     """One column of an encoder's matrix. In its own units, a value is `zero + scale * value`."""
 
@@ -346,7 +346,9 @@ class Encoder:
         units = self.units
         levels = {flag: own for flag, own in self._flags.items() if own[0] not in self.numeric}
         return [
-            Column(name, *units.get(j, (0.0, 1.0)), levels.get(name))
+            Column(
+                " = ".join(levels.get(name, [name])), *units.get(j, (0.0, 1.0)), levels.get(name)
+            )
             for j, name in enumerate(self.names)
         ]
 

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['doubtful_rewards']
 
-# %% ../../nbs/source/data/roles.ipynb #fb2aedbd
+# %% ../../nbs/source/data/roles.ipynb #94ea038f
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,6 +15,7 @@ from ventbook.core.errors import InputError, listed
 from ventbook.core.issues import Issue, warning
 from ventbook.core.options import option
 from ventbook.data.actions import Doses
+from ventbook.data.artifacts import refuse_missing_codes
 from ventbook.data.cells import numbers, refuse, spelled
 from ventbook.data.clusters import with_clusters
 from ventbook.data.outcomes import Survival, after_the_event, as_flag, read_outcome
@@ -32,7 +33,7 @@ from ventbook.data.table import (
 )
 from ventbook.data.treatment import action_columns
 
-# %% ../../nbs/source/data/roles.ipynb #ba36baa5
+# %% ../../nbs/source/data/roles.ipynb #8a7280b4
 PREVIOUS_DOSE = "previous dose"  # a user's column never has a space in its name
 TRANSFERRED = "meta_transferred"
 _KNOTS = 9
@@ -158,6 +159,7 @@ def _with_roles(
             raise InputError(
                 "A continuous action is one dose. Cut several settings into bins, or use `ventbook kernel`."
             )
+        refuse_missing_codes(table, acting[0])
         knots = _knots(dose := numbers(table, acting[0]), table.attrs["source"])
         if unused := [n for n in table if re.fullmatch(r"(behavior|policy)_(prob|action|\d+)", n)]:
             notes += (warning("dose_probabilities", columns=unused),)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..core.errors import InputError, listed
 from ..core.issues import Issue, warning
 from ..core.options import option
-from .artifacts import refuse_copies, refuse_missing_codes
+from .artifacts import refuse_copies
 from .cells import id_codes, label_codes, refuse
 from .chances import distribution, one_hot, read_chances, rounding_notes
 from .columns import PATIENT_ID, is_id
@@ -41,7 +41,7 @@ FEATURES: tuple[str, ...] = (
 
 _Ints = NDArray[np.int64]
 
-# %% ../../nbs/source/data/schema.ipynb #af23c5b6
+# %% ../../nbs/source/data/schema.ipynb #13cf9c64
 RESERVED = re.compile(
     r"episode|step|action|reward|patient|meta_.*|(behavior|policy)_(prob|action|\d+)"
 )
@@ -79,8 +79,6 @@ def with_roles(
         raise InputError(
             f"{table.attrs['source']} has no column {listed(absent)}; it has {listed(table, 12)}. {fix}"
         )
-    for name in needed:
-        refuse_missing_codes(whole, name, "Correct it, or leave out its episode.")
     if british := [n for n in table if re.fullmatch(r"behaviour_(prob|\d+)", n)]:
         raise InputError(
             f"{table.attrs['source']}: spell {listed(british)} as behavior, without the u."

@@ -4,7 +4,7 @@
 __all__ = ['FEATURES', 'GAMMA', 'MAX_STEPS', 'Floats', 'Ints', 'Bools', 'DOSES', 'Origin', 'Decisions', 'is_cohort',
            'first_magnitudes', 'first_ranks', 'by_content', 'decisions']
 
-# %% ../../nbs/source/data/table.ipynb #6fd67692
+# %% ../../nbs/source/data/table.ipynb #96bf8f17
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,7 +20,7 @@ from ..core.issues import Issue, warning
 from ..core.options import option
 from . import schema
 from .actions import Actions, JointActions, discrete
-from .artifacts import without_missing_codes
+from .artifacts import refuse_missing_codes, without_missing_codes
 from .cells import numbers, refuse
 from .chances import one_hot
 from .columns import finite, is_text, is_time
@@ -350,7 +350,7 @@ def by_content(data: Decisions, *keys: Floats) -> tuple[Ints, Ints]:
     shift = data.starts[order] - (lengths.cumsum() - lengths)
     return order, np.arange(len(data)) + np.repeat(shift, lengths)
 
-# %% ../../nbs/source/data/table.ipynb #69d0ba73
+# %% ../../nbs/source/data/table.ipynb #3c32219b
 def decisions(
     source: Source | Decisions,
     *,
@@ -394,6 +394,8 @@ def decisions(
     ):
         table = table.assign(**{name: np.nan for name in acting if name not in table})
     table, remarks = with_roles(table, acting + ["reward"] * (not open_ended), drop, not open_ended)
+    for name in acting + ["reward"] * (not open_ended):
+        refuse_missing_codes(table, name)
     order = order_of(table, open_ended)
     rows, step, given, roles, notes = (
         order.rows,

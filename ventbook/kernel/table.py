@@ -118,7 +118,7 @@ def _one_step(table: pd.DataFrame, features: Sequence[str] | None) -> Decisions:
     single = table.drop(columns=ours).assign(episode=np.arange(len(table)), step=0, action=0)
     return decisions(single, features=features)
 
-# %% ../../nbs/source/kernel/table.ipynb #0f631eff
+# %% ../../nbs/source/kernel/table.ipynb #11e7276c
 def prepare(
     source: Source,
     *,
@@ -137,7 +137,7 @@ def prepare(
     if "episode" not in table:
         refuse_copies(table)
     for name in table.filter(regex="^(action|target)_"):
-        refuse_missing_codes(table, str(name), "Correct it, or leave out the row.")
+        refuse_missing_codes(table, str(name))
     data = _one_step(table, features)
     actions, targets = (
         np.column_stack([numbers(table, prefix + name) for name in names]) for prefix in _PAIRED
