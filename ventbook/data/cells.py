@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ventbook.core.errors import InputError
 from ventbook.core.options import option
 
-# %% ../../nbs/source/data/cells.ipynb #cd088d21
+# %% ../../nbs/source/data/cells.ipynb #1674c6a5
 def where(table: pd.DataFrame, position: int) -> str:
     """Name a row for a message: as a spreadsheet numbers it, or by a data frame's index."""
     return f"{table.attrs.get('source', 'The table')}, row {table.index[position]}"
@@ -88,13 +88,13 @@ def id_codes(table: pd.DataFrame, column: str) -> NDArray[np.int64]:
     codes, ids = pd.factorize(table[column])
     if ids.dtype.kind == "f":
         rounded = np.spacing(np.abs(np.asarray(ids))) > 1
-    else:
-        rounded = ids.dtype.kind == "O" and ids.astype(str).str.fullmatch(r"\d\.\d+[eE]\+\d\d")
-    if np.any(rounded):
+    else:  # as a spreadsheet writes them, which leaves few different ones
+        rounded = np.asarray(ids[:1000].astype(str).str.fullmatch(r"\d\.\d+[eE]\+\d\d"), bool)
+    if rounded.any():
         problem = (
             "It has lost its last digits, so different ids may have merged. Export ids as text."
         )
-        refuse(table, np.append(rounded, False)[codes], column, problem)
+        refuse(table, np.isin(codes, np.flatnonzero(rounded)), column, problem)
     return np.asarray(codes)
 
 

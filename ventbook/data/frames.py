@@ -14,7 +14,7 @@ from pandas.api.types import infer_dtype, is_hashable
 
 from ventbook.data.layout import encoding_of
 
-# %% ../../nbs/source/data/frames.ipynb #c98f4f51
+# %% ../../nbs/source/data/frames.ipynb #6556465b
 class ArrowFrame(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
@@ -101,7 +101,7 @@ def plain_column(column: "pd.Series[Any]") -> "pd.Series[Any] | None":
         numbers = column.astype(float)
         return column.map("{:f}".format, na_action="ignore") if too_long(numbers) else numbers
     if held == "string" or isinstance(column.dtype, pd.StringDtype | pd.CategoricalDtype):
-        labels = [each for each in column.unique() if isinstance(each, str)]
+        labels = [x for x in column.unique().tolist() if isinstance(x, str) and not x.isascii()]
         if odd := {x: normalize("NFC", x) for x in labels if not is_normalized("NFC", x)}:
             return column.astype(object).replace(odd)  # an accent may be stored in two ways
     if held == "bytes":

@@ -63,7 +63,7 @@ def reading(path: Path) -> Iterator[None]:
             "it again. It must be Parquet or CSV."
         ) from None
 
-# %% ../../nbs/source/hospital/tables.ipynb #886657a3
+# %% ../../nbs/source/hospital/tables.ipynb #f2038f13
 @dataclass(frozen=True)
 class TableFile:
     """A table on disk, and the SQL that reads it."""
@@ -95,9 +95,9 @@ class TableFile:
 def _without_swallowed_rows(scan: str, names: list[str], layout: TextLayout) -> str:
     """The scan, which stops at a cell of text that holds whole rows, as between two ditto marks."""
     columns = zip(names, *(row for row in layout.rows if len(row) == len(names)), strict=True)
-    texts = [
-        quoted(name, '"') for name, *cells in columns if not all(c[:1].isdigit() for c in cells)
-    ]
+    # Columns of numbers and times have no notes in them, and checking them would slow the scan.
+    numeric = (any(cells) and all(c[:1] in "-0123456789" for c in cells) for _, *cells in columns)
+    texts = [quoted(name, '"') for name, plain in zip(names, numeric, strict=True) if not plain]
     counts = "len(string_split({0}, {1})) - 1"
     swallows = (
         f"CASE WHEN contains({c}, chr(10)) THEN {counts.format(c, quoted(layout.delimiter))}"
