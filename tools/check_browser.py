@@ -77,7 +77,8 @@ def served() -> Iterator[str]:
 def example_report() -> Path:
     """Run the reference's example of a study, which is too slow to run in its notebook as well."""
     page = BeautifulSoup((SITE / "reference/study.html").read_bytes(), "html.parser")
-    (folder := ROOT / "out/browsed").mkdir(exist_ok=True)
+    shutil.rmtree(folder := ROOT / "out/browsed", ignore_errors=True)
+    folder.mkdir(parents=True)
     with chdir(folder):
         exec(page.select_one("#example pre.python").text, {})
     return folder / "study/report.html"
