@@ -83,7 +83,7 @@ def compare(
             curve.append({"kernel": name, "bandwidth": float(h), **plain(found)})
     return estimates, bandwidths, curve
 
-# %% ../../nbs/source/kernel/value.ipynb #a75560a7
+# %% ../../nbs/source/kernel/value.ipynb #a007dab9
 _MOST_STRAY = 0.05
 
 
@@ -111,7 +111,7 @@ def _issues(logs: Logs, ess: float, stray: float) -> Iterator[Issue]:
         if (count := len(np.unique(column))) <= min(20, len(column) / 10):
             yield warning("discrete_action", action=name, values=count)
     if not logs.features:
-        yield warning("no_features")
+        yield warning("featureless")
     if stray:
         yield warning("widened_for_strays", share=stray)
 

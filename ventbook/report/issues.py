@@ -146,7 +146,7 @@ def restriction(kind: str, w: Words) -> str:
         return 'Use a smaller shift, or leave alone the doses near that end, as with --when "action >= VALUE".'
     return f"Restrict the policy to actions that {w.use} in such patients."
 
-# %% ../../nbs/source/report/issues.ipynb #efd3f895
+# %% ../../nbs/source/report/issues.ipynb #452183b1
 def where(violation: Issue) -> str:
     """The patients, or the doses, of a violation of positivity."""
     n = SimpleNamespace(**violation.numbers)
@@ -281,7 +281,7 @@ _OF_THE_KERNEL: dict[str, _Sentence] = {
         "action_{action} takes only {values} values, so it has no true density and the "
         "kernel's assumptions are strained. Consider `ventbook audit`, for discrete actions."
     ),
-    "no_features": "There are no features, so nothing is known of how patients differ.",
+    "featureless": "There are no features, so nothing is known of how patients differ.",
     "widened_for_strays": "The interval is widened for the {share:.2%} of targets that are stray.",
     "empty_bins": "No row falls in its target's bin, so there is no binned estimate.",
 }
