@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-# %% ../../nbs/source/data/columns.ipynb #29d55944
+# %% ../../nbs/source/data/columns.ipynb #b0d4ea79
 _Ints = NDArray[np.int64]
 PATIENT_ID = re.compile(
     r"(unique_?)?(patient|subject|person|participant|pat|pt|subj)[_.]?(id|no|nr|num|number|key)"
@@ -20,9 +20,6 @@ PATIENT_ID = re.compile(
 _ID = re.compile(r"(.*[_.])?(id|idx|index|key|uuid|row|no|nr|num|number)|.*(stay|row|visit|adm)id")
 _CODE = re.compile(
     r"(.*[_.])?(id|site|hospital|cent(er|re)|ward|zip|postcode|(code|icd|drg|dx|diag(nosis)?|cpt)_?\d*)"
-)
-STAY = re.compile(
-    r"(.*[_.]|icu|patientunit)?(stay|episode|hadm|admission|encounter|hospitalization|traj(ectory)?)([_.]?(id|no|nr|num|key))?"
 )
 _CLOCK = r"\s*(\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T].*)?|\d{1,2}:\d\d(:.*)?)\s*"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -56,7 +53,7 @@ def is_text(column: "pd.Series[Any]") -> bool:
         return False
     codes, distinct = pd.factorize(column)
     words = np.isnan(values := finite(pd.Series(distinct)))
-    if len(np.unique(values[~words])) < (~words).sum() and not words.any():
+    if not words.any() and len(np.unique(values)) < len(values):
         return True  # as numbers, 250.0 and 250.00 would be one
     coded = pd.Series(distinct[words]).astype(str).str.fullmatch(r"[A-Za-z]+[\d.]+")
     return bool(words.any() and (words[codes[codes >= 0]].mean() >= 0.5 or coded.all()))

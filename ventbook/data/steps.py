@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/steps.ipynb #320ae09b
+# %% ../../nbs/source/data/steps.ipynb #dc9ca939
 import re
 import warnings
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from ventbook.core.errors import InputError
 from ventbook.core.issues import Issue, warning
 from ventbook.core.options import option
 from ventbook.data.cells import label_codes, numbers, refuse, spelled
-from ventbook.data.columns import PATIENT_ID, STAY, WORDED_DATE, is_time
+from ventbook.data.columns import PATIENT_ID, WORDED_DATE, is_time
 
 # %% ../../nbs/source/data/steps.ipynb #282f7ab3
 def _times(table: pd.DataFrame, name: str) -> "pd.Series[pd.Timestamp]":
@@ -150,7 +150,10 @@ def order_of(table: pd.DataFrame, under_way: bool = False) -> Order:
     note = warning("late_starts")
     return Order(rows, order.step, _spacing(gap[~starts], "")[0], (note,))
 
-# %% ../../nbs/source/data/steps.ipynb #52a3b9a6
+# %% ../../nbs/source/data/steps.ipynb #18bc8fc7
+_STAY = re.compile(
+    r"(.*[_.]|icu|patientunit)?(stay|episode|hadm|admission|encounter|hospitalization|traj(ectory)?)([_.]?(id|no|nr|num|key))?"
+)
 _STEP = re.compile(
     r"t|(.*[_.])?(bloc|block|stage|time|timestep|timestamp|charttime|hours?|hr|day|date|visit|window|step)"
 )
@@ -166,7 +169,7 @@ def with_episodes(
         return table.assign(step=0), ()
     names, notes = [name for name in table if name not in dropped], []
     for name in names:
-        stay = bool(STAY.fullmatch(name))
+        stay = bool(_STAY.fullmatch(name))
         if not (stay or name in ("id", "patient") or PATIENT_ID.fullmatch(name)):
             continue
         if (column := table[name].dropna()).is_unique or (

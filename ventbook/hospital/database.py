@@ -26,7 +26,7 @@ from .source import Hospital
 from .staging import stage
 from .tables import quoted, sql_file
 
-# %% ../../nbs/source/hospital/database.ipynb #2783fa5a
+# %% ../../nbs/source/hospital/database.ipynb #4f753fc1
 @contextmanager
 def _connect(scratch: Path, rules: Rules) -> Iterator[duckdb.DuckDBPyConnection]:
     config: dict[str, Any] = {
@@ -97,7 +97,8 @@ def open_hospital(
     folder, layout = Path(source).expanduser(), layout_of(source)
     known, given, rules = load_items(items), rules, as_rules(rules)
     # A whole set of rules, such as an account's, asks only for those that it changes.
-    asked = [name for name, value in plain(rules).items() if value != plain(Rules())[name]]
+    usual = plain(Rules())
+    asked = [name for name, value in plain(rules).items() if value != usual[name]]
     if isinstance(given, Mapping) and len(given) < len(vars(rules)):
         asked = [*given]
     for name, why in idle_rules(layout, rules, known).items():
