@@ -49,7 +49,7 @@ def _publish(result: Shaped, out: PathLike, force: bool) -> None:
         write_text(draft / "results.json", to_json(result.to_dict()))
         write_text(draft / "report.html", page)
 
-# %% ../../nbs/source/workflows/shape.ipynb #1766f33a
+# %% ../../nbs/source/workflows/shape.ipynb #f30b531d
 #| code-fold: true
 def _check_options(settings: dict[str, Any], seed: int) -> None:
     check_choice("preset", settings["preset"], (*PRESETS, "author"))
@@ -102,7 +102,10 @@ def _check_data(data: Decisions) -> None:
         )
     Encoder.fit(data)  # refuses a bad cell now, and not in the middle of some fold
     refuse_later(data)
-    for view in (view for view in data.by_setting() if not view.treatment.settings[0].numeric):
+    # A word or a dose is a value from the table. The number of a bin, or of an action, is not.
+    for view in (
+        v for v in data.by_setting() if v.actions.coding and not v.treatment.settings[0].edges
+    ):
         sizes = patients_in(view.action, data.patient[data.episode])
         if rare := [view.treatment.labels[k] for k in sizes.index[few(sizes)]]:
             raise InputError(
