@@ -3,7 +3,8 @@
 # %% auto #0
 __all__ = ['uncensored_probability']
 
-# %% ../../nbs/source/behavior/censoring.ipynb #231f96cf
+# %% ../../nbs/source/behavior/censoring.ipynb #46ff2b46
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,18 +12,27 @@ import numpy as np
 
 from ventbook.behavior.ensemble import model_clinicians
 from ventbook.data.actions import Actions
-from ventbook.data.features import Encoder, Matrix
+from ventbook.data.features import Column, Encoder, Matrix
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.named import Named, action_columns
 
-# %% ../../nbs/source/behavior/censoring.ipynb #7001bfeb
+# %% ../../nbs/source/behavior/censoring.ipynb #cb6e0a4f
 def uncensored_probability(
-    data: Decisions, encoder: Encoder, x: Matrix, splits: Ints, model: Any = "auto", seed: int = 0
+    data: Decisions,
+    encoder: Encoder,
+    x: Matrix,
+    splits: Ints,
+    model: Any = "auto",
+    seed: int = 0,
+    clocks: Mapping[str, Floats] | None = None,
 ) -> Floats:
-    """P(still followed after the decision, given its history and action), cross-fitted."""
+    """P(still followed after the decision, given its history, action and any `clocks`), cross-fitted."""
     lost, (actions, named) = data.lost.astype(int), action_columns(data)
     taken, now = (data.actions.basis() @ actions).astype(np.float32), encoder.present
+    for name, values in (clocks or {}).items():
+        named.append(column := Column(name, values.mean(), values.std() or 1))
+        taken = np.c_[taken, ((values - column.zero) / column.scale).astype(np.float32)]
     if not isinstance(model, str):
         learner, patient = Named(model, encoder.columns + named, seed), data.patient[data.episode]
         fit = CrossFit(learner, np.c_[x, taken], lost, splits[:, data.episode], groups=patient)

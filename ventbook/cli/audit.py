@@ -13,7 +13,7 @@ import ventbook as vb
 from . import options as opt
 from .console import emit, run
 
-# %% ../../nbs/source/cli/audit.ipynb #0f5b741f
+# %% ../../nbs/source/cli/audit.ipynb #95c9e365
 def audit(
     source: Annotated[
         Path,
@@ -80,10 +80,22 @@ def audit(
     censored: opt.Censored = None,
     outcome: opt.Outcome = None,
     better: opt.Better = None,
+    time: opt.Time = None,
+    event: opt.Event = None,
+    no_event: opt.NoEvent = None,
+    horizon: opt.Horizon = None,
+    times: opt.Times = None,
+    step_length: opt.StepLength = None,
     actions: opt.Actions = None,
     always: Annotated[
         list[str] | None,
         typer.Option(metavar="[NAME=]A", help="The policy: this action for everyone."),
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SOURCE", help="A second policy, as for --policy, in place of usual care."
+        ),
     ] = None,
     by: Annotated[
         list[str] | None,

@@ -14,7 +14,7 @@ from ventbook.cli import options as opt
 from ventbook.cli.console import emit, run
 from ventbook.core.errors import InputError
 
-# %% ../../nbs/source/cli/compare.ipynb #400df028
+# %% ../../nbs/source/cli/compare.ipynb #48c6fe22
 def _named(option: str) -> tuple[str, str]:
     name, _, source = (part.strip() for part in option.partition("="))
     if not name or not source:
@@ -49,6 +49,12 @@ def compare(
     censored: opt.Censored = None,
     outcome: opt.Outcome = None,
     better: opt.Better = None,
+    time: opt.Time = None,
+    event: opt.Event = None,
+    no_event: opt.NoEvent = None,
+    horizon: opt.Horizon = None,
+    times: opt.Times = None,
+    step_length: opt.StepLength = None,
     actions: opt.Actions = None,
     randomized: opt.Randomized = False,
     cluster: opt.Cluster = None,

@@ -13,7 +13,7 @@ import typer
 
 from ..core.errors import InputError
 
-# %% ../../nbs/source/cli/options.ipynb #0c231c0f
+# %% ../../nbs/source/cli/options.ipynb #fba111bd
 OptionalSource = Annotated[
     Path | None,
     typer.Argument(
@@ -55,6 +55,28 @@ Outcome = Annotated[
 Better = Annotated[
     str | None,
     typer.Option(metavar="WAY", help="Which outcome is good: higher, lower, or the good label."),
+]
+Time = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="When follow-up ended. --outcome then says how it ended."),
+]
+Event = Annotated[
+    list[str] | None,
+    typer.Option(metavar="LABEL", help="The event that is judged; others compete. Repeatable."),
+]
+NoEvent = Annotated[
+    list[str] | None,
+    typer.Option(metavar="LABEL", help="Means that follow-up ended without an event. Repeatable."),
+]
+Horizon = Annotated[
+    float | None, typer.Option(metavar="T", help="The verdict is on the risk by this time.")
+]
+Times = Annotated[
+    str | None, typer.Option(metavar="T,U", help="Where to read the curves; by default up to 50.")
+]
+StepLength = Annotated[
+    str | None,
+    typer.Option(metavar="T", help="A counted step's length in the unit of --time, as in 1/3."),
 ]
 Actions = Annotated[
     list[str] | None,
@@ -128,7 +150,7 @@ Figures = Annotated[
 ]
 FigureFormat = Annotated[str, typer.Option(metavar="svg|pdf", help="The format of those figures.")]
 
-# %% ../../nbs/source/cli/options.ipynb #8928f978
+# %% ../../nbs/source/cli/options.ipynb #f0c564bb
 def _mapping(flag: str, pairs: list[str] | None, example: str) -> dict[str, str]:
     parts = [[part.strip() for part in pair.partition("=")] for pair in pairs or []]
     found = {name: value for name, sign, value in parts if name and sign}
@@ -158,6 +180,11 @@ def arguments(flags: Mapping[str, Any]) -> dict[str, Any]:
     for name in "features", "drop", "actions", "by":
         if (lists := given.pop(name, None)) is not None:
             given[name] = [each for item in lists for each in item.split(",") if each.strip()]
+    if times := given.get("times"):
+        try:
+            given["times"] = [float(each) for each in times.split(",")]
+        except ValueError:
+            raise InputError(f"Cannot use --times {times}. Give numbers, as in 7,14,28.") from None
     if "col" in given:
         given["columns"] = _mapping("col", given.pop("col"), "episode=stay_id")
     if "rule" in given:

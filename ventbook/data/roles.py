@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['doubtful_rewards']
 
-# %% ../../nbs/source/data/roles.ipynb #94ea038f
+# %% ../../nbs/source/data/roles.ipynb #ffecf91a
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -18,7 +18,9 @@ from ventbook.data.actions import Doses
 from ventbook.data.artifacts import refuse_missing_codes
 from ventbook.data.cells import numbers, refuse, spelled
 from ventbook.data.clusters import with_clusters
-from ventbook.data.outcomes import Survival, after_the_event, as_flag, read_outcome
+from ventbook.data.event_times import Timing, read_event_times
+from ventbook.data.events import TimeToEvent
+from ventbook.data.outcomes import Outcome, Survival, after_the_event, as_flag, read_outcome
 from ventbook.data.reader import Source, column_name
 from ventbook.data.schema import RESERVED, column_names, read_mapped, with_roles
 from ventbook.data.steps import order_of
@@ -33,7 +35,7 @@ from ventbook.data.table import (
 )
 from ventbook.data.treatment import action_columns
 
-# %% ../../nbs/source/data/roles.ipynb #8a7280b4
+# %% ../../nbs/source/data/roles.ipynb #54d9809d
 PREVIOUS_DOSE = "previous dose"  # a user's column never has a space in its name
 TRANSFERRED = "meta_transferred"
 _KNOTS = 9
@@ -102,28 +104,23 @@ def _as_trial(data: Decisions) -> Decisions:
     return replace(data, randomized=True)
 
 
-def _with_roles(
+_Read = tuple[pd.DataFrame, Outcome | None, Bools, list[str], tuple[Issue, ...]]
+
+
+def _final_value(
     table: pd.DataFrame,
     outcome: str | None,
     better: object,
     censored: str | None,
-    continuous: bool,
-    actions: Sequence[str] | None,
-    features: Sequence[str] | None,
+    taken: list[str],
     drop: list[str],
-) -> Decisions:
-    acting = column_names(actions) or action_columns(table)
-    table, notes = with_roles(table, acting + ["reward"] * (outcome is None), drop)
-    name = column_name(outcome or "")
+) -> _Read:
+    """The rows that count, any named outcome, who was lost, the columns read, and notes."""
+    name, notes = column_name(outcome or ""), list[Issue]()
     if name in table and (after := after_the_event(table, name, order_of(table))).any():
         table = table[~after]
-        notes += (warning("ended_at_event", rows=int(after.sum()), column=name),)
-    order, lost, taken = (
-        order_of(table),
-        np.zeros(len(table), bool),
-        column_names(features) + acting,
-    )
-    named, final = [], None
+        notes.append(warning("ended_at_event", rows=int(after.sum()), column=name))
+    order, lost, named, final = order_of(table), np.zeros(len(table), bool), [], None
     if censored is not None:
         named.append(flag := _named(table, censored, "censored", taken))
         lost = _lost(table, flag)
@@ -135,11 +132,10 @@ def _with_roles(
         )
     if TRANSFERRED in set(table) - {*drop}:
         lost = lost | (_lost(table, TRANSFERRED) & order.ends)
-    reward = table.get("reward")
     if outcome is not None:
         named.append(_named(table, outcome, "outcome", taken + named))
         final = read_outcome(table, named[-1], better, order)
-        reward, lost = pd.Series(final.reward, table.index), lost | np.asarray(final.lost)
+        lost = lost | np.asarray(final.lost)
     if lost[order.ends].all():
         raise InputError(
             f"{table.attrs['source']}: {named[0]} marks every episode as censored, so no outcome is known. "
@@ -149,10 +145,44 @@ def _with_roles(
                 else "Put the outcome on each episode's last row."
             )
         )
-    # Whatever was entered for a lost patient means nothing.
-    table["reward"] = (reward if reward.dtype.kind in "iuf" else reward.astype(object)).mask(
-        lost, 0
+    return table, final, lost, named, tuple(notes)
+
+
+def _time_to_event(
+    table: pd.DataFrame, outcome: str, better: object, timing: Timing, taken: list[str]
+) -> _Read:
+    """The same for a status and a time. Decisions after the horizon would only add noise."""
+    status = _named(table, outcome, "outcome", taken)
+    time = _named(table, timing.time, "time", [*taken, status])
+    timed = read_event_times(table, status, time, better, order_of(table), timing)
+    timed = timed[due := timed.due(timed.horizon)]
+    return table[due], timed, np.asarray(timed.lost), [status, time], ()
+
+
+def _with_roles(
+    table: pd.DataFrame,
+    outcome: str | None,
+    better: object,
+    censored: str | None,
+    timing: Timing | None,
+    continuous: bool,
+    actions: Sequence[str] | None,
+    features: Sequence[str] | None,
+    drop: list[str],
+) -> Decisions:
+    acting = column_names(actions) or action_columns(table)
+    table, notes = with_roles(table, acting + ["reward"] * (outcome is None), drop)
+    taken = column_names(features) + acting
+    table, final, lost, named, noticed = (
+        _time_to_event(table, outcome, better, timing, taken)
+        if timing and outcome
+        else _final_value(table, outcome, better, censored, taken, drop)
     )
+    notes += noticed
+    reward = pd.Series(final.reward, table.index) if final else table["reward"]
+    # Whatever was entered for a lost patient means nothing.
+    reward = reward if reward.dtype.kind in "iuf" else reward.astype(object)
+    table = table.assign(reward=reward.mask(lost, 0))
     named, unused = [name for name in named if name != "reward"], []
     if continuous:
         if len(acting) > 1:
@@ -164,12 +194,11 @@ def _with_roles(
         if unused := [n for n in table if re.fullmatch(r"(behavior|policy)_(prob|action|\d+)", n)]:
             notes += (warning("dose_probabilities", columns=unused),)
         table[acting[0]] = np.searchsorted((knots[1:] + knots[:-1]) / 2, dose)
-    del order
     data = decisions(
         table, features=features, drop=drop + named + unused, actions=actions, order_by=first_ranks
     )
     flags = lost[data.rows] if censored or lost.any() else None
-    measured = replace(final or data.outcome, reward=data.reward, lost=flags)
+    measured = replace(final[data.rows] if final else data.outcome, reward=data.reward, lost=flags)
     data = replace(data, notes=(*notes, *data.notes), outcome=measured, roles=(*data.roles, *named))
     data = _as_survival(data)
     return _with_doses(data, dose[data.rows], knots) if continuous else data
@@ -181,6 +210,7 @@ def read_decisions(
     outcome: str | None = None,
     better: object = None,
     censored: str | None = None,
+    timing: Timing | None = None,
     actions: Sequence[str] | None = None,
     continuous: bool = False,
     randomized: bool = False,
@@ -194,6 +224,11 @@ def read_decisions(
         raise InputError(
             f"{option('better', better)} says which way an outcome is good. Name its column with {option('outcome')}."
         )
+    if timing and (outcome is None or censored):
+        raise InputError(
+            f"With {option('time')}, one column says how follow-up ended: name it with {option('outcome')}. "
+            f"Where it holds no event, the episode is censored, so {option('censored')} is not needed."
+        )
     if isinstance(source, Decisions) and (outcome or censored or actions or continuous):
         raise InputError(
             "With outcome=, censored=, actions= or continuous=, pass the table itself, not its Decisions."
@@ -202,12 +237,16 @@ def read_decisions(
         source if isinstance(source, Decisions) else read_mapped(source, columns),
         column_names(drop),
     )
-    if not isinstance(table, Decisions) and TRANSFERRED in set(table) - {*drop} and not censored:
+    if not (isinstance(table, Decisions) or censored or timing) and TRANSFERRED in {*table} - {
+        *drop
+    }:
         censored = TRANSFERRED if (as_flag(table[TRANSFERRED]) == 1).any() else None
     if isinstance(table, Decisions) or not (outcome or censored or continuous):
         data = decisions(table, features=features, drop=drop, actions=actions, order_by=first_ranks)
     else:
-        data = _with_roles(table, outcome, better, censored, continuous, actions, features, drop)
+        data = _with_roles(
+            table, outcome, better, censored, timing, continuous, actions, features, drop
+        )
     return with_clusters(_as_trial(data) if randomized else data, cluster)
 
 # %% ../../nbs/source/data/roles.ipynb #2a425e18
@@ -228,7 +267,7 @@ def lightened(data: Decisions) -> Decisions:
     # A view keeps its whole block of columns alive. A copy frees it, and pays if the rest is small.
     return replace(data, source=rest.copy(deep=len(copies) > rest.shape[1]))
 
-# %% ../../nbs/source/data/roles.ipynb #8bd282cd
+# %% ../../nbs/source/data/roles.ipynb #937466e0
 # Two equal arms, a 95% level and 80% power. The cohort's own mortality would give away its deaths.
 _SMALLEST_TRIAL = round(4 * (1.96 + 0.84) ** 2 * 0.3 * 0.7 / 0.1**2, -1)
 _HARM = re.compile(
@@ -258,7 +297,7 @@ def doubtful_rewards(data: Decisions) -> Iterator[Issue]:
         yield warning("small_cohort", needed=_SMALLEST_TRIAL)
     if (data.origin.cohort or {}).get("imputed"):
         yield warning("imputed")
-    if TRANSFERRED in data.source:
+    if TRANSFERRED in data.source and not isinstance(outcome, TimeToEvent):
         flagged = as_flag(data.source[TRANSFERRED])[data.rows[data.last]] == 1
         if count := int((flagged & data.followed).sum()):
             yield warning("transfers", count=count, column=TRANSFERRED)

@@ -3,10 +3,11 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/steps.ipynb #dc9ca939
+# %% ../../nbs/source/data/steps.ipynb #b200b41c
 import re
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from ventbook.core.options import option
 from ventbook.data.cells import label_codes, numbers, refuse, spelled
 from ventbook.data.columns import PATIENT_ID, WORDED_DATE, is_time
 
-# %% ../../nbs/source/data/steps.ipynb #282f7ab3
+# %% ../../nbs/source/data/steps.ipynb #0d30894c
 def _times(table: pd.DataFrame, name: str) -> "pd.Series[pd.Timestamp]":
     text = table[name].astype("string").str.strip()
     for years, century in (r"[0-6]\d", "20"), (r"[7-9]\d", "19"):  # as Excel writes them
@@ -56,27 +57,36 @@ def _times(table: pd.DataFrame, name: str) -> "pd.Series[pd.Timestamp]":
     return best
 
 
-def clock(table: pd.DataFrame, name: str = "step") -> tuple[NDArray[np.float64], str]:
-    """A column of steps or times as numbers, and their unit if that is known."""
+def moments(table: pd.DataFrame, name: str) -> "pd.Series[Any] | None":
+    """A column of dates or durations as such. None if it holds plain numbers, or ordered labels."""
     column = table[name]
     if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
-        label_codes(table, name)
-        return column.cat.codes.to_numpy(float), ""
+        return None
     if not is_time(column.dropna().head(1)):
         values = numbers(table, name)
         if values.min() < 19_000_101 or values.max() > 22_001_231 or (values % 1).any():
-            return values, ""
+            return None
         column = pd.to_datetime(
             pd.Series(values.astype(int)).astype(str), format="%Y%m%d", errors="coerce"
         )
-        if column.hasnans:  # then they are no dates such as 20240331
-            return values, ""
+        return None if column.hasnans else column  # they may be dates such as 20240331
     refuse(table, column.isna().to_numpy(), name, "Every row needs one.")
-    times = column if column.dtype.kind in "mM" else _times(table, name)
-    return ((times - times.min()) / pd.Timedelta(hours=1)).to_numpy(float), " hours"
+    return column if column.dtype.kind in "mM" else _times(table, name)
 
-# %% ../../nbs/source/data/steps.ipynb #9cf6dca2
+
+def clock(table: pd.DataFrame, name: str = "step") -> tuple[NDArray[np.float64], str]:
+    """A column of steps or times as numbers, and their unit if that is known."""
+    column = table[name]
+    if (times := moments(table, name)) is not None:
+        return ((times - times.min()) / pd.Timedelta(hours=1)).to_numpy(float), " hours"
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
+        label_codes(table, name)
+        return column.cat.codes.to_numpy(float), ""
+    return numbers(table, name), ""
+
+# %% ../../nbs/source/data/steps.ipynb #fbb758fe
 MAX_STEPS = 10_000
+DAY = "meta_day"  # of a cohort: the days from an episode's first row to this one
 GIVEN_STEP = "meta_step_given"  # keeps hours or times, once `step` has been made to count
 
 

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/estimators/00_evaluation.ipynb #00189360
+# %% ../../nbs/source/estimators/00_evaluation.ipynb #346221d8
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from ventbook.data.table import Bools, Decisions, Floats
 from ventbook.estimators.doubly_robust import Weights, doubly_robust_scores
 from ventbook.estimators.estimate import Estimate
 from ventbook.estimators.fitted_q import FittedQ, StateValues
+from ventbook.estimators.losses import augmentation
 from ventbook.estimators.nuisances import Nuisances, OutcomeModel
 from ventbook.estimators.weights import running_log_weights
 
@@ -34,7 +35,7 @@ def running_weights(data: Decisions, log_ratio: Floats) -> Floats:
     w = running_log_weights(data, log_ratio)
     return np.asarray(np.exp(np.minimum(w, _HEAVIEST, out=w), out=w))
 
-# %% ../../nbs/10_doubly_robust.ipynb #8e866257
+# %% ../../nbs/10_doubly_robust.ipynb #ff30e132
 def usual_care_scores(
     nuisances: Nuisances, outcome: OutcomeModel, w: Floats | float, model: FittedQ | StateValues
 ) -> Floats:
@@ -43,7 +44,8 @@ def usual_care_scores(
     q = u = model.logged(data)
     if data.behavior is not None and not nuisances.estimated:
         u = model.under(data.behavior)
-    return doubly_robust_scores(data, w, q, u, outcome.gamma)
+    scores = doubly_robust_scores(data, w, q, u, outcome.gamma)
+    return scores + augmentation(data, nuisances.loss, 0.0, q, u)
 
 # %% ../../nbs/10_doubly_robust.ipynb #4b463ddb
 #| code-fold: true
@@ -103,7 +105,7 @@ def _carrying(data: Decisions, weights: Weights, log_censoring: Floats | float) 
     own = usual * np.exp(weights.log_ratio + log_censoring)
     return replace(data, behavior_prob=usual, policy_prob=own, policy=weights.probabilities)
 
-# %% ../../nbs/10_doubly_robust.ipynb #b867d25c
+# %% ../../nbs/10_doubly_robust.ipynb #6a35e14d
 def evaluate(
     nuisances: Nuisances,
     weights: Weights,
@@ -124,14 +126,17 @@ def evaluate(
     if weights.bounded and nuisances.estimated:
         drift = float(np.exp(weights.log_ratio).mean())
     trusted = not (nuisances.estimated or drifts)
-    w = running_weights(data, weights.log_ratio - (0 if trusted else np.log(drift)) + log_censoring)
+    log_ratio = weights.log_ratio - (0 if trusted else np.log(drift))
+    w = running_weights(data, log_ratio + log_censoring)
 
     # The clinicians' scores, and the policy's.
     usual_w = running_weights(data, np.asarray(log_censoring)) if censored else 1.0
     own_q = censored and ours.sees_action and weights.log_ratio.any()
     usual = usual_care_scores(nuisances, outcome, usual_w, outcome.usual_care if own_q else ours)
-    q = ours.logged(data)
-    scores = doubly_robust_scores(data, w, q, ours.under(weights.on_q), gamma)
+    q, u = ours.logged(data), ours.under(weights.on_q)
+    scores = doubly_robust_scores(data, w, q, u, gamma)
+    scores += augmentation(data, nuisances.loss, log_ratio, q, u)
+    del u, log_ratio
 
     returns, final = data.returns(gamma), w[data.last]
     residuals = gamma**data.step * (outcome.return_to_go - q)

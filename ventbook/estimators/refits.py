@@ -3,11 +3,11 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/estimators/refits.ipynb #fd7dc332
+# %% ../../nbs/source/estimators/refits.ipynb #90bfc9ee
 from dataclasses import replace
-from typing import Any
 
 from ventbook.core.progress import silent
+from ventbook.data.events import event_times, stopped_at
 from ventbook.data.features import Encoder, Matrix
 from ventbook.data.splits import repeated_folds
 from ventbook.data.table import Bools, Decisions
@@ -15,13 +15,23 @@ from ventbook.estimators.fitted_q import FittedQ, StateValues
 from ventbook.estimators.nuisances import Nuisances, modelled, with_balance, with_q_learner
 from ventbook.learners.choice import Learners
 
-# %% ../../nbs/source/estimators/refits.ipynb #8e77b1d7
+# %% ../../nbs/source/estimators/refits.ipynb #dd0792ac
+def _on_rows(made: Nuisances, data: Decisions, rows: Bools) -> Nuisances:
+    own = {name: getattr(made, name) for name in ("x", "dosing", "uncensored", "loss", "logged")}
+    return replace(made, data=data, **{n: x[rows] for n, x in own.items() if x is not None})
+
+
+def until(made: Nuisances, horizon: float) -> Nuisances:
+    """The nuisances of the risk by an earlier horizon, without a learner for Q."""
+    data = stopped_at(made.data, horizon)
+    own = replace(_on_rows(made, data, event_times(made.data).due(horizon)), q_learner=None)
+    return replace(own, uncensored=own.loss.uncensored(data)) if own.loss else own
+
+
 def within(made: Nuisances, episodes: Bools, refit: bool = True) -> Nuisances:
     """The nuisances of a subgroup: Q is refitted to it, and the propensities balanced within it."""
     rows, data = episodes[made.data.episode], made.data.subset(episodes)
-    by_row: dict[str, Any] = {n: getattr(made, n) for n in ("x", "dosing", "uncensored", "logged")}
-    by_row = {name: each[rows] for name, each in by_row.items() if each is not None}
-    own = replace(made, data=data, splits=made.splits[:, episodes], **by_row)
+    own = replace(_on_rows(made, data, rows), splits=made.splits[:, episodes])
     if not refit:
         return replace(own, q_learner=None)
     model = made.outcome_model(made.data.gamma).usual_care

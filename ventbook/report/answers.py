@@ -3,24 +3,28 @@
 # %% auto #0
 __all__ = ['WordedEffect', 'Answer', 'exposing', 'answer_of', 'Nudge']
 
-# %% ../../nbs/source/report/answers.ipynb #8f3b467d
+# %% ../../nbs/source/report/answers.ipynb #6ea33558
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from ventbook.core.issues import Issue
+from ventbook.core.issues import Issue, warning
 from ventbook.data.disclosure import few
 from ventbook.data.table import Decisions
 from ventbook.report.issues import advice_on, reasons_in, warnings_in
 from ventbook.report.wording import Words, digits_for, with_interval, words_for
 from ventbook.verdict.analysis import Nudged
+from ventbook.verdict.curves import Curve, FollowUp, OverTime, RestrictedMean
 from ventbook.verdict.effects import Effect
 from ventbook.verdict.finding import Finding
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/answers.ipynb #7a4bb124
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# %% ../../nbs/source/report/answers.ipynb #cf45329e
 _MEASURES = {
     "return": ("mean return", "in return"),
     "mean": ("mean of {name!r}", "in {name!r}"),
@@ -34,7 +38,7 @@ _MEASURES = {
 }
 _NO_RATIO = {
     "negative": "The outcome can be negative.",
-    "near_zero": "The level under {w.usual} is too near zero.",
+    "near_zero": "The level under {w.versus} is too near zero.",
 }
 
 
@@ -65,19 +69,19 @@ class WordedEffect(Effect):
     @property
     def has_levels(self) -> bool:
         """A page's may be withheld."""
-        return not np.isnan(self.clinicians.estimate)
+        return not np.isnan(self.comparator.estimate)
 
     def compared(self, w: Words, verb: str = "is", ends: bool = True) -> str:
         """The outcome under each strategy, and the change, as a sentence without its full stop."""
         if not self.has_levels:
             return f"The change in the {self.measure} {verb} {self.change}"
-        usual, ours = (self.level(x, ends) for x in (self.clinicians, self.policy))
-        return f"The {self.measure} {verb} {usual} under {w.usual} and {ours} under the policy, a change of {self.change}"
+        usual, ours = (self.level(x, ends) for x in (self.comparator, self.policy))
+        return f"The {self.measure} {verb} {usual} under {w.versus} and {ours} under the policy, a change of {self.change}"
 
     def level(self, interval: Interval, ends: bool = True) -> str:
         if not self.has_levels:
             return "withheld"
-        digits, unit = digits_for(self.clinicians, self.scale), "%" * self.binary
+        digits, unit = digits_for(self.comparator, self.scale), "%" * self.binary
         if not ends:
             return f"{self.scale * interval.estimate:z,.{digits}f}{unit}"
         return with_interval(interval, "", unit, self.scale, digits)
@@ -87,7 +91,7 @@ class WordedEffect(Effect):
         number = f"{size:{sign},.{'2g' if abs(size) < 99 else '0f'}}"
         return f"{number} {self.unit.replace('points', 'point') if number == '1' else self.unit}"
 
-# %% ../../nbs/source/report/answers.ipynb #61c28bb9
+# %% ../../nbs/source/report/answers.ipynb #1d9e4079
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Answer:
     """A verdict, its intervals, and its issues as codes and in words."""
@@ -100,6 +104,9 @@ class Answer:
     outcome: WordedEffect | None  # the same finding, in the outcome's own terms
     survival_gain: Interval | None  # points of the higher reward, if a final one takes two values
     issues: list[Issue]
+    curves: list[Curve] | None = None  # one for each event, if the outcome has a time
+    restricted_mean: RestrictedMean | None = None
+    follow_up: FollowUp | None = None
     _kind: str = "nudge"  # of the policy, which picks the advice
     _exposing: bool = False  # whether the outcome's levels would give away a few patients' outcomes
     _episodes: pd.DataFrame | None = field(default=None, compare=False)
@@ -129,6 +136,22 @@ class Answer:
         """Each episode's `weight` and `score`, in the table's order."""
         assert self._episodes is not None
         return self._episodes.copy()
+
+    def curves_frame(self) -> pd.DataFrame:
+        """A row for each event, time and `curve`: the policy's, the comparator's, or their difference."""
+        rows = [
+            {"event": curve.event, "time": time, "curve": name, **vars(interval)}
+            for curve in self.curves or ()
+            for name in ("policy", "comparator", "difference")
+            for time, interval in zip(curve.times, getattr(curve, name), strict=True)
+        ]
+        return pd.DataFrame(rows, columns=["event", "time", "curve", "estimate", "low", "high"])
+
+    def plot_curves(self, event: str | None = None, ax: "Axes | None" = None) -> "Axes":
+        """One event's two curves, with their bands. By default, the event that was judged."""
+        from ventbook.report.curves import plot_curves
+
+        return plot_curves(self, event, ax)
 
     def row(self) -> dict[str, Any]:
         """The answer as a row of a tidy table."""
@@ -167,9 +190,21 @@ def exposing(data: Decisions, weights: Any, shown: bool = True) -> bool:
     return any(few(len(np.unique(data.patient[cell]))) for cell in cells)
 
 
-def answer_of(finding: Finding, data: Decisions, kind: str, whole: bool = True) -> dict[str, Any]:
+def answer_of(
+    finding: Finding,
+    data: Decisions,
+    kind: str,
+    w: Words,
+    over_time: OverTime | None = None,
+    whole: bool = True,
+) -> dict[str, Any]:
     """The fields of an `Answer`. A finding on the `whole` table keeps its episodes' scores."""
-    w, effect, issues = words_for(data.randomized), finding.effect, finding.issues
+    effect, issues = finding.effect, finding.issues
+    if over_time and (until := over_time.follow_up.until) not in (
+        None,
+        over_time.follow_up.horizon,
+    ):
+        issues = [*issues, warning("curves_stop", limit=until, unit=over_time.follow_up.unit)]
     assert finding.diagnostics is not None
     points = episodes = None
     if effect and effect.binary and not data.outcome.final:
@@ -183,7 +218,7 @@ def answer_of(finding: Finding, data: Decisions, kind: str, whole: bool = True) 
         }
         weight, score = np.array([finding.final_weights, finding.estimate.scores])[:, order]
         episodes = pd.DataFrame(ids | {"weight": weight, "score": score})
-    return {
+    return (vars(over_time) if over_time else {}) | {
         "verdict": finding.verdict,
         "advantage": finding.advantage,
         "standard_error": finding.estimate.standard_error,
@@ -199,7 +234,7 @@ def answer_of(finding: Finding, data: Decisions, kind: str, whole: bool = True) 
         "_words": w,
     }
 
-# %% ../../nbs/source/report/answers.ipynb #b36690bc
+# %% ../../nbs/source/report/answers.ipynb #9022aa97
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Nudge(Answer):
     """The answer for following a policy more often, rather than every time."""
@@ -210,9 +245,10 @@ class Nudge(Answer):
     curve: list[dict[str, Any]]  # "odds", "agreement", "advantage"
 
     @classmethod
-    def of(cls, nudged: Nudged, data: Decisions) -> "Nudge":
-        own = {name: value for name, value in vars(nudged).items() if name != "finding"}
-        return cls(**own, **answer_of(nudged.finding, data, "nudge"))
+    def of(cls, nudged: Nudged, data: Decisions, w: Words | None = None) -> "Nudge":
+        own = {name: getattr(nudged, name) for name in ("odds", "agreement", "toward", "curve")}
+        w = w or words_for(data.randomized)
+        return cls(**own, **answer_of(nudged.finding, data, "nudge", w, nudged.over_time))
 
     @property
     def called(self) -> str:
@@ -237,8 +273,11 @@ class Nudge(Answer):
         proviso = f" Its answer holds for those odds{self._words.proviso}." * (
             self.verdict != "unreliable"
         )
+        rival = ", and is set against the comparator followed every time" * bool(
+            self._words.comparator
+        )
         return (
-            f"The nudge multiplies {self._words.odds} {self.toward} by {self.odds:g}.{proviso} "
+            f"The nudge multiplies {self._words.odds} {self.toward} by {self.odds:g}{rival}.{proviso} "
             "A good nudge does not prove the whole policy good."
         )
 

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['plot_advantage', 'plot_weight_shares', 'audit_sections', 'audit_page']
 
-# %% ../../nbs/source/report/audit.ipynb #c7f747fc
+# %% ../../nbs/source/report/audit.ipynb #7f21fb72
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,9 @@ import pandas as pd
 
 from ..core.style import CLINICIANS, POLICY, TRUTH, axes
 from ..ess.diagnostics import plot_ess, plot_mean_weight
+from .answers import Answer
 from .behavior import features_block, plot_calibration
+from .curves import curve_sections
 from .disclosure import disclosed_audit
 from ventbook.report.findings import (
     confounding_section,
@@ -69,7 +71,7 @@ def plot_weight_shares(audit: Audit, ax: "Axes | None" = None) -> "Axes":
     ax.legend()
     return ax
 
-# %% ../../nbs/source/report/audit.ipynb #50b8dc8d
+# %% ../../nbs/source/report/audit.ipynb #c50b0f5c
 _ESTIMATORS = {
     "is": "Importance sampling (IS)",
     "wis": "Weighted importance sampling (WIS)",
@@ -222,10 +224,19 @@ def _paper(audit: Audit) -> Section:
     return Section("For your paper", [*blocks, Table(checklist, caption)])
 
 
+def _traced(audit: Audit) -> dict[str, Answer]:
+    """The nudge's curves are drawn only where the policy's own fall short."""
+    answers: dict[str, Answer] = {"with the policy followed every time": audit}
+    if audit.nudge and audit.verdict == "unreliable":
+        answers[f"with the policy {audit.nudge.called.lower()}"] = audit.nudge
+    return answers
+
+
 def audit_sections(audit: Audit) -> list[Section]:
     """The sections of a report on a disclosed audit: a clinician's, and then those titled "Statistics"."""
     return [
         *([site_section(audit.site)] if audit.site else []),
+        *curve_sections(_traced(audit)),
         records_section(audit.understood),
         outcome_section(audit),
         treatment_section(audit),

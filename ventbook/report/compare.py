@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['plot_forest', 'compare_page']
 
-# %% ../../nbs/source/report/compare.ipynb #10ed781a
+# %% ../../nbs/source/report/compare.ipynb #bb683771
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..core.style import axes
 from .comparison import Comparison
+from .curves import curve_sections
 from .disclosure import disclosed_comparison
 from .findings import records_section
 from .forest import Ruler, draw_forest
@@ -20,7 +21,7 @@ from .site import site_notice, site_section
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/compare.ipynb #f348dbdb
+# %% ../../nbs/source/report/compare.ipynb #52987517
 def plot_forest(comparison: Comparison, ax: "Axes | None" = None) -> "Axes":
     """Each policy's advantage, followed every time and more often. Unreliable ones are not drawn."""
     rows = [
@@ -71,6 +72,13 @@ def compare_page(comparison: Comparison) -> Page:
                 if pairs
                 else "The data can say nothing of any pair."
             ],
+        ),
+        *curve_sections(
+            {
+                f"with {p.name}" + ", nudged" * (each is not p): each
+                for p in comparison.policies
+                for each in [p.nudge if p.nudge and p.verdict == "unreliable" else p]
+            }
         ),
         Section("What no data can confirm", [comparison.assumptions]),
     ]

@@ -21,7 +21,7 @@ from ventbook.report.understanding import Understanding
 from ventbook.report.wording import Words, changes_of, with_interval, words_for
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/comparison.ipynb #67fcb66f
+# %% ../../nbs/source/report/comparison.ipynb #34e5206d
 @dataclass(frozen=True, kw_only=True)
 class Entry(Answer):
     """One policy's answer against the clinicians."""
@@ -57,7 +57,8 @@ class Comparison:
     headline
         The finding as a plain sentence.
     policies
-        For each policy, its `name`, `advantage`, `verdict`, `reasons` and `nudge`.
+        For each policy, its `name`, `advantage`, `verdict`, `reasons` and `nudge`. With `time=`
+        it also has `curves`, as in `audit`. Each band holds by itself, and not with the others.
     contrasts
         For each pair, `first`, `second`, their `verdict` and the `advantage`, which is positive
         where the first does better. The `difference` is first minus second as the page shows it:

@@ -24,9 +24,10 @@ from ventbook.verdict.analysis import Contest, Entrant, Nudged
 from ventbook.verdict.balance import balance
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/contest.ipynb #f994bde2
+# %% ../../nbs/source/report/contest.ipynb #9ba6fafa
 def _entry(name: str, each: Entrant, data: Decisions) -> Entry:
-    told, w = answer_of(each.finding, data, each.proposal.policy.kind), words_for(data.randomized)
+    w = words_for(data.randomized)
+    told = answer_of(each.finding, data, each.proposal.policy.kind, w, each.over_time)
     told["issues"] = distinct([*told["issues"], *each.proposal.issues])
     return Entry(
         **told,

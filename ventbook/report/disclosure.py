@@ -4,7 +4,7 @@
 __all__ = ['COUNTS', 'PUBLIC', 'OTHERS', 'disclosed_issues', 'enough', 'disclosed_answer', 'disclosed_audit',
            'disclosed_comparison', 'disclosed_runs', 'disclosed_account']
 
-# %% ../../nbs/source/report/disclosure.ipynb #46b08577
+# %% ../../nbs/source/report/disclosure.ipynb #4cd755bb
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -14,11 +14,13 @@ import pandas as pd
 
 from ..core.issues import Issue
 from ..data.disclosure import FEW, Count, Share, few
+from ..data.table import Ints
 from .answers import Answer, Nudge
 from .comparison import Comparison
 from .result import Audit
 from .site import SiteCheck
 from .understanding import Understanding
+from ..verdict.curves import Curve
 from ..verdict.interval import Interval
 
 # %% ../../nbs/source/report/disclosure.ipynb #0b50279d
@@ -54,7 +56,7 @@ def disclosed_issues(issues: Iterable[Issue], patients: int) -> list[Issue]:
         if common(issue.numbers.get("of"))
     ]
 
-# %% ../../nbs/source/report/disclosure.ipynb #570b9d57
+# %% ../../nbs/source/report/disclosure.ipynb #a68b4fb8
 OTHERS = "(any other)"
 _Answer = TypeVar("_Answer", bound=Answer)
 _WITHHELD = Interval(np.nan, np.nan, np.nan)
@@ -77,6 +79,43 @@ def _rule(rule: Mapping[str, Any] | None, patients: int) -> Any:
     return rounded | {"changed": None} if rule and few(rule["episodes"]) else rounded
 
 
+def _steps(ended: Ints, among: Iterable[int]) -> list[int]:
+    """The times at which a curve may be shown, given the events by then in each group of patients."""
+    among, counts, kept = list(among), np.c_[ended, np.zeros(len(ended))], [-1]
+    for k in among:
+        if (
+            not few(counts[:, k] - counts[:, kept[-1]]).any()
+            and not few(counts[:, among[-1]] - counts[:, k]).any()
+        ):
+            kept.append(k)
+    return kept[1:]
+
+
+def _curves(answer: Answer, exposing: bool) -> dict[str, Any]:
+    """Each curve at those times between which no strategy has from 1 to 10 events.
+
+    A policy's times are among its nudge's, since both show the same comparator.
+    """
+    assert answer.curves and answer.follow_up
+    curves, reach, nudge = [], answer.follow_up, getattr(answer, "nudge", None)
+    for j, curve in enumerate(() if exposing else answer.curves):
+        among = list(range(len(curve.times)))
+        if nudge and len(nudge.curves[j].times) >= len(among):
+            allowed = _steps(nudge.follow_up._ended[:, j], range(len(nudge.curves[j].times)))
+            among = [k for k in allowed if k < len(among)]
+        if (kept := _steps(reach._ended[:, j], among)) and reach._ended[-1, j, kept[-1]]:
+            lists = {n: [x[k] for k in kept] for n, x in vars(curve).items() if n != "event"}
+            curves.append(Curve(curve.event, **lists))
+    at_risk = {
+        name: [*map(Count, counts)] for name, counts in reach.at_risk.items() if name != "times"
+    }
+    return {
+        "curves": curves,
+        "follow_up": replace(reach, at_risk=reach.at_risk | at_risk),
+        "restricted_mean": None if exposing else answer.restricted_mean,
+    }
+
+
 def disclosed_answer(answer: _Answer, patients: int, exposing: bool) -> _Answer:
     effect = answer.outcome
     if effect and exposing:
@@ -85,6 +124,7 @@ def disclosed_answer(answer: _Answer, patients: int, exposing: bool) -> _Answer:
             effect,
             clinicians=_WITHHELD,
             policy=_WITHHELD,
+            comparator=_WITHHELD,
             ratio=None,
             ratio_reason=reason,
             e_value=None,
@@ -93,6 +133,8 @@ def disclosed_answer(answer: _Answer, patients: int, exposing: bool) -> _Answer:
         "outcome": effect,
         "issues": disclosed_issues(answer.issues, patients),
     }
+    if answer.curves:
+        changes |= _curves(answer, exposing)
     if isinstance(answer, Nudge):
         changes["agreement"] = {when: Share(x, patients) for when, x in answer.agreement.items()}
     if nudge := getattr(answer, "nudge", None):

@@ -9,7 +9,7 @@ from .result import Audit
 from .wording import about
 from ..verdict.planning import plans
 
-# %% ../../nbs/source/report/explaining.ipynb #a276398c
+# %% ../../nbs/source/report/explaining.ipynb #e711d56d
 def _more_patients(audit: Audit) -> str:
     """How many it would take to find the gain that was asked for, or the next round one."""
     effect, gain = audit.outcome, abs(audit.settings["gain"] or 0)
@@ -63,7 +63,8 @@ def reasons_of(audit: Audit) -> list[str]:
     if audit.verdict == "inconclusive" and audit._constant:
         reasons.append("Every episode has the same return.")
     elif audit.verdict == "inconclusive" and not advice_of(audit):
-        reasons.append(f"The policy acts just as {audit._words.did}.")
+        did = "the comparator does" if audit._words.comparator else audit._words.did
+        reasons.append(f"The policy acts just as {did}.")
     if folds := audit.settings.get("folds"):
         reasons.append(
             f"This audit judges the procedure. Its advantage is the mean of {folds} policies, each learned "

@@ -13,7 +13,7 @@ from ventbook.report.understanding import Understanding
 from ventbook.report.wording import about, with_interval
 from ventbook.verdict.planning import plans
 
-# %% ../../nbs/source/report/findings.ipynb #9e9074e0
+# %% ../../nbs/source/report/findings.ipynb #55e61442
 def facts(rows: dict[str, object], caption: str = "") -> Table:
     return Table(
         pd.DataFrame({"What": list(rows), "Result": pd.Series(rows.values(), dtype=object)}),
@@ -27,7 +27,7 @@ def records_section(read: Understanding) -> Section:
 
 def _column(effect: WordedEffect, usual: str) -> dict[str, str]:
     rows = {
-        usual: effect.level(effect.clinicians),
+        usual: effect.level(effect.comparator),
         "With the policy": effect.level(effect.policy),
         "Difference": effect.change,
         "Ratio": with_interval(effect.ratio, "")
@@ -54,12 +54,12 @@ def outcome_section(audit: Audit) -> Section:
     if effect := audit.outcome:
         if sound:
             table = pd.DataFrame(
-                {how: _column(each, audit._words.heading) for how, each in sound.items()}
+                {how: _column(each, audit._words.versus_heading) for how, each in sound.items()}
             )
             if audit.settings.get("cross_fitted"):
                 whose = dict(zip(findings, ("Shaped", "Unconstrained"), strict=False))
                 table.columns = [f"{whose[how]} policy, {how.lower()}" for how in table]
-            caption = f"The {effect.measure}, with {audit._level} intervals. The difference and the ratio set the policy against {audit._words.usual}."
+            caption = f"The {effect.measure}, with {audit._level} intervals. The difference and the ratio set the policy against {audit._words.versus}."
             blocks.append(
                 Table(
                     table.rename_axis(effect.measure[0].upper() + effect.measure[1:]).reset_index(),

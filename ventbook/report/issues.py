@@ -17,7 +17,7 @@ from ventbook.report.wording import Words
 
 _Sentence = str | Callable[[Any], str]
 
-# %% ../../nbs/source/report/issues.ipynb #9af62762
+# %% ../../nbs/source/report/issues.ipynb #52409b2a
 def _whole(size: float) -> str:
     """Rounded down, so that it does not seem to reach what is needed."""
     return f"{size if isinstance(size, int) else int(size):,}"
@@ -49,6 +49,10 @@ _PROBLEMS: dict[str, tuple[_Sentence, _Sentence]] = {
             f"There {'is only 1 patient' if n.patients == 1 else f'are only {n.patients} patients'}, and at least {n.needed} are needed."
         ),
         "Use a larger cohort. A gain of a few points of survival takes thousands of patients.",
+    ),
+    "of_comparator": (
+        lambda n: f"With the comparator as the policy: {say(n.of, n.w)}",
+        "Choose a comparator that the records show more often, or set the policy against usual care.",
     ),
     "few_clusters": (
         "There are only {clusters} clusters, and at least {needed} are needed.",
@@ -146,7 +150,7 @@ def restriction(kind: str, w: Words) -> str:
         return 'Use a smaller shift, or leave alone the doses near that end, as with --when "action >= VALUE".'
     return f"Restrict the policy to actions that {w.use} in such patients."
 
-# %% ../../nbs/source/report/issues.ipynb #452183b1
+# %% ../../nbs/source/report/issues.ipynb #cb83d92f
 def where(violation: Issue) -> str:
     """The patients, or the doses, of a violation of positivity."""
     n = SimpleNamespace(**violation.numbers)
@@ -237,6 +241,9 @@ _OF_THE_ESTIMATE: dict[str, _Sentence] = {
     "action_unlikely": _action_gap,
     "dose_below": _dose_gap,
     "dose_above": _dose_gap,
+    "curves_stop": lambda n: (
+        f"The curves stop at {'day' if n.unit else 'time'} {n.limit:g}, since the weights give out after that."
+    ),
     "violation": lambda n: f"The records have a gap: {say(n.of, n.w)}.",
     "some_unsupported": _some_unsupported,
     "some_always_lost": "{share:.1%} of episodes are of a kind that is nearly always lost to follow-up, and the interval allows for the worst there.",

@@ -11,7 +11,7 @@ from ventbook.report.result import Audit
 from ventbook.report.terms import titled
 from ventbook.report.wording import with_interval
 
-# %% ../../nbs/source/report/paper.ipynb #9cb9f123
+# %% ../../nbs/source/report/paper.ipynb #da6fe1c0
 _THEIRS = "For the authors to state."
 
 
@@ -72,6 +72,12 @@ def methods(audit: Audit) -> str:
         more += f"Separately, we estimated an incremental intervention that multiplied {audit._words.odds} {nudge.toward} by {nudge.odds:g}: {size}its verdict was '{nudge.verdict}'. "
     if audit.subgroups:
         more += f"Intervals for {len(audit.subgroups)} subgroups were Bonferroni-corrected, and the subgroups were compared by a Wald test. "
+    if curves := audit.curves:
+        rivals = f"Competing events ({listed(c.event for c in curves[1:])}) were not censored. "
+        more += rivals * (len(curves) > 1)
+        more += "Cumulative incidence curves came from the same sum at each time, projected to be monotone, with simultaneous bands from a Gaussian multiplier bootstrap. "
+    w = audit._words
+    rival = f"a comparator ({w.comparator})" if w.comparator else w.clinicians
     target = (
         f"in the {audit.outcome.measure}"
         if settings.get("direct") and audit.outcome
@@ -80,7 +86,7 @@ def methods(audit: Audit) -> str:
     return (
         f"{_learning(audit)}We evaluated the policy on {audit.episodes:,} episodes of {audit.patients:,} patients "
         f"({audit.decisions:,} decisions) with ventbook {ventbook.__version__}. Behavior probabilities were {audit.behavior_source}. "
-        f"The advantage over {audit._words.clinicians} {target} was estimated by {_estimator(audit)}. "
+        f"The advantage over {rival} {target} was estimated by {_estimator(audit)}. "
         f"Its {audit._level} interval{corrected} treats {'clusters' if settings.get('clusters') else 'patients'} as the independent units and allows for "
         f"importance weight missing from the sample. {_result(audit)} {more}"
         + (
@@ -90,7 +96,7 @@ def methods(audit: Audit) -> str:
         )
     )
 
-# %% ../../nbs/source/report/paper.ipynb #a50b0756
+# %% ../../nbs/source/report/paper.ipynb #91f39e20
 def target_trial(audit: Audit) -> list[dict[str, str]]:
     read, w = audit.understood, audit._words
     trial, lost = audit.settings.get("randomized"), (audit.censoring or {}).get("lost", 0)
@@ -107,8 +113,8 @@ def target_trial(audit: Audit) -> list[dict[str, str]]:
             f"Everyone in the table: {audit.patients:,} patients, {audit.episodes:,} episodes.",
         ),
         "Strategies": (
-            f"Set {read.treatment} as the policy says at every decision, or leave it to {w.usual}.",
-            f"The policy is {read.policy}. The actions are {read.actions}.",
+            f"Set {read.treatment} as the policy says at every decision, or {'as the comparator does' if w.comparator else f'leave it to {w.usual}'}.",
+            f"The policy is {read.policy}{f', and the comparator is {w.comparator}' * bool(w.comparator)}. The actions are {read.actions}.",
         ),
         "Assignment": (
             "At random.",
@@ -129,9 +135,9 @@ def target_trial(audit: Audit) -> list[dict[str, str]]:
         ),
         "Outcome": (f"When and how it is ascertained: {_THEIRS.lower()}", f"{read.outcome}."),
         "Contrast": (
-            "The per-protocol effect of the policy against usual care."
+            f"The per-protocol effect of the policy against {w.versus}."
             if not trial
-            else f"The effect of assigning by the policy, against {w.usual}.",
+            else f"The effect of assigning by the policy, against {w.versus}.",
             f"The difference in the {audit.outcome.measure if audit.outcome else 'mean return'}, had every patient followed each.{nudged}",
         ),
         "Assumptions": (
@@ -173,7 +179,7 @@ def checklist(audit: Audit) -> dict[str, str]:
         if trial
         else "An observational study that emulates a target trial.",
         "Background, and why it matters": _THEIRS,
-        "The causal question": f"How would the {effect.measure if effect else 'mean return'} change under the policy, against {audit._words.usual}?",
+        "The causal question": f"How would the {effect.measure if effect else 'mean return'} change under the policy, against {audit._words.versus}?",
         **({} if trial else {"Why no trial was run": _THEIRS}),
         "Where and when the data were gathered": _THEIRS,
         "The protocol, and what stands in for each part": "See the table of the trial's parts.",

@@ -21,7 +21,7 @@ from ..verdict.checks import MIN_PATIENTS
 from ..verdict.interval import Interval
 from ..verdict.summaries import Summaries
 
-# %% ../../nbs/source/report/result.ipynb #6b889db6
+# %% ../../nbs/source/report/result.ipynb #abb2866c
 @dataclass(frozen=True)
 class Gap:
     """A violation of positivity: patients for whom the policy wants an action that the records lack."""
@@ -68,7 +68,18 @@ class Audit(Summaries, Answer):
         If it is None, `nudge_reason` says why.
     outcome
         With `outcome=`, the finding in the outcome's own terms: `clinicians`, `policy`,
-        `difference` and `ratio`.
+        `comparator`, `difference` and `ratio`. Without `against=`, the comparator is the clinicians.
+    curves
+        With `time=`, one for each `event`, with its `times` and three lists of intervals that each
+        hold together: `policy`, `comparator` and `difference`. The nudge has them too.
+    restricted_mean
+        The same three intervals, for the mean time free of the event up to the horizon.
+    follow_up
+        The `horizon`, the time `until` which the curves go, and the numbers `at_risk`.
+    curves_frame
+        The curves as a data frame.
+    plot_curves
+        Draws one event's two curves. It takes the `event` and an `ax`.
     subgroups
         With `by=`, an advantage and a verdict for each subgroup.
     reasons
@@ -206,7 +217,8 @@ class Audit(Summaries, Answer):
         size = f"Its advantage is {self.gain(self.advantage)}"
         if (effect := self.outcome) and self.settings.get("direct"):
             size = effect.compared(w, ends=False)
-        return f"{self.verdict.capitalize()}: {policy} {finding} than {w.clinicians}{proviso}. {size}, with a {self._level} interval."
+        rival = f"the comparator ({w.comparator})" if w.comparator else w.clinicians
+        return f"{self.verdict.capitalize()}: {policy} {finding} than {rival}{proviso}. {size}, with a {self._level} interval."
 
     @property
     def answers(self) -> list[str]:
@@ -220,7 +232,7 @@ class Audit(Summaries, Answer):
     @property
     def circumstances(self) -> list[str]:
         """What a rule changes, and how many patients were lost."""
-        lines = []
+        lines = [f"The comparator is {self._words.comparator}."] * bool(self._words.comparator)
         if rule := self.rule:
             count = changes_of(rule, self.decisions)
             lines.append(
@@ -366,13 +378,15 @@ class Audit(Summaries, Answer):
         if (effect := self.outcome) and self.verdict != "unreliable":
             if effect.kind != "return" and not self.settings.get("direct"):
                 facts.append(
-                    f"The {effect.measure} is {effect.level(effect.clinicians)} under {self._words.usual}, and changes by {effect.change}."
+                    f"The {effect.measure} is {effect.level(effect.comparator)} under {self._words.versus}, and changes by {effect.change}."
                 )
             if treat := effect.needed_to_treat:
                 facts.append(
                     f"Number needed to {'treat' if effect.verdict == 'better' else 'harm'}: {with_interval(treat, '', ' patients')}."
                 )
-        facts += self.confounding_in_words
+        from ventbook.report.curves import in_words
+
+        facts += in_words(self) + self.confounding_in_words
         for group in (g for g in self.subgroups if not g["small"]):
             own, *nudged = (Answer.within(g).clause(True) for g in (group, group["nudge"]) if g)
             facts.append(

@@ -15,7 +15,7 @@ from ventbook.report.issues import advice_on
 from ventbook.report.page import Block, Section, Table, picture
 from ventbook.report.result import Audit
 
-# %% ../../nbs/source/report/subgroups.ipynb #2cf341c9
+# %% ../../nbs/source/report/subgroups.ipynb #4c74c54b
 _ROWS_A_FIGURE = 14
 
 
@@ -35,9 +35,13 @@ def subgroup_sections(audit: Audit) -> list[Section]:
     )
     if all(group["small"] for group in audit.subgroups):
         return [Section("Subgroups", [audit.subgroups_in_words])]
+    own = "In each subgroup the policy is set against the comparator."
+    if not audit._words.comparator:
+        usual = "mix of arms" if audit.settings["randomized"] else "usual care"
+        own = f"The policy is set against each subgroup's own {usual}, so its effect can differ just because that does."
     blocks: list[Block] = [
         audit.subgroups_in_words,
-        f"The intervals are widened so that those of all subgroups hold together. A clear answer in one subgroup and none in another does not show that they differ: the test above is for that. The policy is set against each subgroup's own {'mix of arms' if audit.settings['randomized'] else 'usual care'}, so its effect can differ just because that does.",
+        f"The intervals are widened so that those of all subgroups hold together. A clear answer in one subgroup and none in another does not show that they differ: the test above is for that. {own}",
     ]
     for column, members in groupby(audit.subgroups, key=lambda group: group["column"]):
         groups = list(members)

@@ -3,16 +3,16 @@
 # %% auto #0
 __all__ = ['UNTRAINED', 'assumptions', 'censoring_of', 'rule_of', 'described', 'audit_of']
 
-# %% ../../nbs/source/report/telling.ipynb #4d21c54a
+# %% ../../nbs/source/report/telling.ipynb #87987200
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ventbook.core.issues import Issue
+from ventbook.core.issues import Issue, distinct
 from ventbook.data.actions import Doses
 from ventbook.data.table import Decisions
-from ventbook.report.answers import Answer, Nudge, answer_of
+from ventbook.report.answers import Answer, Nudge, answer_of, exposing
 from ventbook.report.issues import say, where
 from ventbook.report.result import Audit, Gap
 from ventbook.report.site import SiteCheck
@@ -76,7 +76,7 @@ def described(proposal: Proposal) -> str:
         return f"{description}, {SiteCheck(proposal.site).handicap}"
     return f"a rule ({description})" if proposal.policy.kind in ("rule", "shift") else description
 
-# %% ../../nbs/source/report/telling.ipynb #c61d1196
+# %% ../../nbs/source/report/telling.ipynb #9796ed84
 _UNDEFINED = {
     "overflow": "It is too large for a number.",
     "zero_weights": "Every weight is zero.",
@@ -90,9 +90,9 @@ def _gap(violation: Issue, w: Words) -> Gap:
     return Gap(where(violation), n.get("action"), *counts, n.get("label"), say(violation, w))
 
 
-def _subgroup(finding: Finding, data: Decisions, kind: str) -> dict[str, Any]:
+def _subgroup(finding: Finding, data: Decisions, kind: str, w: Words) -> dict[str, Any]:
     assert finding.diagnostics is not None
-    answer = Answer(**(told := answer_of(finding, data, kind, whole=False)))
+    answer = Answer(**(told := answer_of(finding, data, kind, w, whole=False)))
     public = (name for name in (*told, *answer._derived) if name[0] != "_")
     size = finding.diagnostics.patients
     return {"patients": size, "small": size < MIN_PATIENTS} | {
@@ -113,6 +113,7 @@ def _settings(found: Analysis) -> dict[str, Any]:
         "clusters": None if data.cluster is None else int(data.cluster.max()) + 1,
         "arms_shares": data.arms_shares,
         "outcome": data.outcome.label,
+        "against": described(found.against[0]) if found.against else None,
     }
 
 
@@ -121,8 +122,13 @@ def audit_of(found: Analysis, training: str = UNTRAINED) -> Audit:
     made, proposal, finding, nudge = found.nuisances, found.proposal, found.finding, found.nudge
     data, kind, w = made.data, proposal.policy.kind, words_for(made.data.randomized)
     assert finding.guarded.value is not None and finding.diagnostics is not None
-    told = answer_of(finding, data, kind) | vars(found.summaries)
-    told["issues"] = [*found.issues, *source_issues(data.origin.cohort)]
+    w = replace(w, comparator=described(found.against[0])) if found.against else w
+    told = answer_of(finding, data, kind, w, found.over_time) | vars(found.summaries)
+    told["issues"] = distinct([*found.issues, *told["issues"], *source_issues(data.origin.cohort)])
+    if found.against:
+        first, second = finding.final_weights, found.against[1].final_weights
+        either = np.maximum(np.asarray(first), np.asarray(second)) > 0
+        told["_exposing"] |= exposing(data, second) or exposing(data, 1.0 * either)
     told["undefined"] = {name: _UNDEFINED[code] for name, code in told["undefined"].items()}
     if check := told["model_check"]:
         told["model_check"] = replace(check, problems=[say(each, w) for each in check.problems])
@@ -137,7 +143,7 @@ def audit_of(found: Analysis, training: str = UNTRAINED) -> Audit:
         features=made.encoder.features,
         settings=_settings(found),
         gaps=[_gap(violation, w) for violation in finding.diagnostics.violations],
-        nudge=Nudge.of(nudge, data) if isinstance(nudge, Nudged) else None,
+        nudge=Nudge.of(nudge, data, w) if isinstance(nudge, Nudged) else None,
         nudge_reason=None if isinstance(nudge, Nudged) else say(nudge, w),
         rule=rule_of(proposal),
         censoring=censoring_of(data),
@@ -147,8 +153,8 @@ def audit_of(found: Analysis, training: str = UNTRAINED) -> Audit:
         actions=found.actions,
         subgroups=[
             {"column": group.column, "level": group.level}
-            | _subgroup(own, data, kind)
-            | {"nudge": mild and _subgroup(mild, data, "nudge")}
+            | _subgroup(own, data, kind, w)
+            | {"nudge": mild and _subgroup(mild, data, "nudge", w)}
             for group, own, mild in found.subgroups
         ],
         heterogeneity=found.heterogeneity,

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/understanding.ipynb #20adff5d
+# %% ../../nbs/source/report/understanding.ipynb #bbb1b61d
 from collections.abc import Sequence
 from dataclasses import dataclass
 from textwrap import fill
@@ -17,6 +17,7 @@ from ventbook.data.cells import spelled
 from ventbook.data.columns import finite, is_text, is_time
 from ventbook.data.context import made_from
 from ventbook.data.disclosure import FEW, Share, patients_in
+from ventbook.data.events import EVENT, TimeToEvent, event_times
 from ventbook.data.features import Encoder
 from ventbook.data.outcomes import HOSPITAL_DEATH, Survival
 from ventbook.data.schema import RESERVED
@@ -108,8 +109,19 @@ class Understanding:
         )
         return "\n".join(["How the table was understood", *lines])
 
-# %% ../../nbs/source/report/understanding.ipynb #f7989780
+# %% ../../nbs/source/report/understanding.ipynb #57eb577d
+def _common_rivals(data: Decisions) -> list[str]:
+    """The competing events. A page names none that few patients had."""
+    timed = event_times(data)[data.last]
+    sizes = patients_in(timed.cause, data.patient)
+    named = [x for k, x in enumerate(timed.labels[1:], EVENT + 1) if sizes.get(k, 0) > FEW]
+    return named + ["rarer events"] * (len(named) < len(timed.labels) - 1)
+
+
 def _meaning(data: Decisions) -> str:
+    if isinstance(timed := data.outcome, TimeToEvent):
+        rivals = f"; competing: {listed(_common_rivals(data))}" * (len(timed.labels) > 1)
+        return f"the time to {timed.labels[0]!r} in {timed.name!r}, where a {timed.better} risk is better{rivals}"
     if (named := data.outcome).final:
         way = named.better if named.better in ("higher", "lower") else repr(named.better)
         return f"{named.name!r}, where {way} is better"

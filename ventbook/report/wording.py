@@ -10,7 +10,7 @@ from typing import Any
 
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/wording.ipynb #fb87da34
+# %% ../../nbs/source/report/wording.ipynb #a84109c9
 def digits_for(interval: Interval, scale: float = 1) -> int:
     """The decimals that an interval's width merits. Percentages get one at least."""
     width = scale * (interval.high - interval.low)
@@ -63,6 +63,16 @@ class Words:
     rarely_take: str = "clinicians rarely take"
     use: str = "clinicians use"
     did: str = "the clinicians did"
+    comparator: str = ""  # a second policy, if one takes the place of usual care
+
+    @property
+    def versus(self) -> str:
+        """What the policy is set against."""
+        return "the comparator" if self.comparator else self.usual
+
+    @property
+    def versus_heading(self) -> str:
+        return "With the comparator" if self.comparator else self.heading
 
 
 _TRIAL = Words(

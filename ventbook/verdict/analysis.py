@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Proposal', 'Nudged', 'Entrant', 'Paired', 'Contest', 'Analysis']
 
-# %% ../../nbs/source/verdict/analysis.ipynb #dedea204
+# %% ../../nbs/source/verdict/analysis.ipynb #a7a05f34
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,13 +11,14 @@ from ventbook.core.issues import Issue
 from ventbook.data.table import Decisions
 from ventbook.estimators.nuisances import Nuisances
 from ventbook.policies.base import Policy
+from ventbook.verdict.curves import OverTime
 from ventbook.verdict.finding import Finding
 from ventbook.verdict.interval import Interval
 from ventbook.verdict.question import Question
 from ventbook.verdict.subgroups import Group
 from ventbook.verdict.summaries import Summaries
 
-# %% ../../nbs/source/verdict/analysis.ipynb #31ae6441
+# %% ../../nbs/source/verdict/analysis.ipynb #c503bd4e
 @dataclass(frozen=True)
 class Proposal:
     """A policy, read and checked against one table."""
@@ -37,6 +38,7 @@ class Nudged:
     agreement: dict[str, float]  # the share of decisions that follow the policy: "now" and "nudged"
     toward: str
     curve: list[dict[str, Any]] = field(default_factory=list)  # "odds", "agreement", "advantage"
+    over_time: OverTime | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Entrant:
     nudge: Nudged | Issue  # or why there is none
     baseline: bool  # whether ventbook added it
     estimated_by: str | None  # the source of the propensities that it was judged by
+    over_time: OverTime | None = None
 
 
 @dataclass(frozen=True)
@@ -93,3 +96,5 @@ class Analysis:
     subgroups: list[tuple[Group, Finding, Finding | None]]  # each with the nudge's finding too
     heterogeneity: list[dict[str, Any]]  # a test for each column of subgroups
     left_out: dict[str, Any] | None  # the estimate without the strongest measured confounder
+    over_time: OverTime | None = None  # if the outcome is a time to an event
+    against: tuple[Proposal, Finding] | None = None  # a second policy, in place of usual care

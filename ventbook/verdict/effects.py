@@ -15,7 +15,7 @@ from ventbook.verdict.e_value import e_value
 from ventbook.verdict.interval import Guarded, Interval, critical_value
 from ventbook.verdict.planning import as_survival, detectable
 
-# %% ../../nbs/source/verdict/effects.ipynb #f42e86d5
+# %% ../../nbs/source/verdict/effects.ipynb #26da95f7
 @dataclass(frozen=True)
 class Effect:
     """The outcome under the clinicians and under a policy. A chance is a share of 1."""
@@ -27,7 +27,8 @@ class Effect:
     binary: bool
     clinicians: Interval
     policy: Interval
-    difference: Interval  # the policy less the clinicians
+    comparator: Interval  # the clinicians again, unless a second policy takes their place
+    difference: Interval  # the policy less the comparator
     ratio: Interval | None
     ratio_reason: str | None  # why there is none: "negative" or "near_zero"
     needed_to_treat: Interval | None  # for one more good or bad outcome, if the difference is clear
@@ -81,7 +82,7 @@ def scale_of(data: Decisions, gamma: float) -> Scale:
     final = data.reward[data.last][data.followed]
     return Scale(kind, name, gamma, zero=final.min(), size=np.ptp(final))
 
-# %% ../../nbs/source/verdict/effects.ipynb #470c8c8d
+# %% ../../nbs/source/verdict/effects.ipynb #409d0cda
 def _ratio(difference: Interval, usual: float, margin: float, rho: float) -> Interval:
     ends, d = [], difference.estimate
     for side, h in ((-1, d - difference.low), (1, difference.high - d)):
@@ -169,6 +170,7 @@ def effect_of(
         binary,
         clinicians,
         policy,
+        clinicians,
         difference,
         ratio,
         reason,

@@ -88,7 +88,7 @@ def diagnose(
         clusters=None if data.cluster is None else int(data.cluster.max()) + 1,
     )
 
-# %% ../../nbs/source/verdict/evidence.ipynb #489b8658
+# %% ../../nbs/source/verdict/evidence.ipynb #0da2a49e
 @dataclass(frozen=True)
 class PolicyEvidence:
     """An evaluation, with its diagnostics."""
@@ -148,6 +148,14 @@ class PolicyEvidence:
         own = self.in_gaps[episodes[self.found.data.episode]], self.rarely_followed[episodes]
         noticed = [*noticed, *(i for i in whole.noticed if i.code != "constant_outcome")]
         diagnostics = diagnose(found, whole.estimated, whole.violations, *own, noticed)
+        return replace(
+            self._of(found), diagnostics=diagnostics, in_gaps=own[0], rarely_followed=own[1]
+        )
+
+    def until(self, found: Evaluation, rows: Bools, rarely_followed: Bools) -> "PolicyEvidence":
+        """The evidence at an earlier horizon, from an evaluation of the rows that come before it."""
+        whole, own = self.diagnostics, (self.in_gaps[rows], rarely_followed)
+        diagnostics = diagnose(found, whole.estimated, whole.violations, *own, whole.noticed)
         return replace(
             self._of(found), diagnostics=diagnostics, in_gaps=own[0], rarely_followed=own[1]
         )

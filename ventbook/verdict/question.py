@@ -3,16 +3,18 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/question.ipynb #b73f7747
+# %% ../../nbs/source/verdict/question.ipynb #926cadb6
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ventbook.core.errors import InputError, check_number
+from ventbook.core.options import option
+from ventbook.data.events import TimeToEvent
 from ventbook.data.table import GAMMA, Decisions, Floats
 from ventbook.verdict.planning import corrected_level, patients_needed
 
-# %% ../../nbs/source/verdict/question.ipynb #6e340934
+# %% ../../nbs/source/verdict/question.ipynb #43adb225
 @dataclass(frozen=True)
 class Question:
     """The options of `audit` that bear on the judgement."""
@@ -54,6 +56,8 @@ class Question:
         asked = replace(self, gamma=data.gamma if gamma is None else gamma)
         outcome, limits = data.outcome, self.return_range
         sign = outcome.sign
+        if isinstance(outcome, TimeToEvent) and asked.gamma != 1:
+            raise InputError(f"A risk by a horizon is not discounted. Leave out {option('gamma')}.")
         check_range(sign * data.returns(asked.gamma)[data.followed], limits)
         if outcome.event:
             limits = limits or (0, 1)

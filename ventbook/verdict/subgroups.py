@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/subgroups.ipynb #791d421a
+# %% ../../nbs/source/verdict/subgroups.ipynb #4268becf
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -21,8 +21,7 @@ from ventbook.data.table import DOSES, Bools, Decisions
 from ventbook.data.treatment import find_labels
 from ventbook.estimators.estimate import Estimate
 from ventbook.verdict.departures import bands
-from ventbook.verdict.evidence import PolicyEvidence
-from ventbook.verdict.finding import Finding, judge
+from ventbook.verdict.finding import Evidence, Finding, judge
 from ventbook.verdict.question import Question
 
 # %% ../../nbs/source/verdict/subgroups.ipynb #7501d5f0
@@ -80,7 +79,7 @@ def groups_of(data: Decisions, by: Sequence[str] | None) -> list[Group]:
         )
     return groups
 
-# %% ../../nbs/source/verdict/subgroups.ipynb #ea2326e2
+# %% ../../nbs/source/verdict/subgroups.ipynb #865f5fa5
 def _heterogeneity(gains: list[Estimate], errors: list[float]) -> float | None:
     if len(gains) < 2:
         return None
@@ -95,10 +94,10 @@ def _heterogeneity(gains: list[Estimate], errors: list[float]) -> float | None:
 
 
 def judge_groups(
-    evidence: PolicyEvidence,
+    evidence: Evidence,
     question: Question,
     groups: Sequence[Group],
-    own: Iterable[PolicyEvidence],
+    own: Iterable[Evidence],
 ) -> tuple[list[Finding], dict[str, float | None]]:
     """Each subgroup's finding from its `own` evidence, and each column's p-value that they are alike."""
     findings, sound = [], {group.column: (list[Estimate](), list[float]()) for group in groups}

@@ -3,24 +3,30 @@
 # %% auto #0
 __all__ = ['table_warnings', 'analyse']
 
-# %% ../../nbs/source/workflows/analyse.ipynb #08014101
+# %% ../../nbs/source/workflows/analyse.ipynb #56b535a6
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import starmap, zip_longest
 
 from ventbook.core.issues import Issue, distinct, warning
 from ventbook.estimators.nuisances import Nuisances
 from ventbook.estimators.refits import within
 from ventbook.policies.base import Policy
 from ventbook.verdict.analysis import Analysis, Nudged, Proposal
+from ventbook.verdict.curves import OverTime
 from ventbook.verdict.departures import departures
+from ventbook.verdict.evidence import PolicyEvidence
 from ventbook.verdict.finding import Finding, judge
 from ventbook.verdict.noticed import misfits
 from ventbook.verdict.question import Question
 from ventbook.verdict.subgroups import Group, judge_groups
 from ventbook.verdict.summaries import cautions, summarize
+from ventbook.verdict.versus import of_comparator, versus
 from ventbook.workflows.confounders import leave_out
+from ventbook.workflows.curves import Side, traced
 from ventbook.workflows.gathering import Nudging, gather, gather_within, with_outcome
 
-# %% ../../nbs/source/workflows/analyse.ipynb #bc97cba0
+# %% ../../nbs/source/workflows/analyse.ipynb #7dcd57d2
 def table_warnings(made: Nuisances) -> list[Issue]:
     """What was noticed in the table. A leak is a problem instead, unless the user vouched for it."""
     return [issue for issue in made.issues if issue.code != "leakage" or made.data.vouched]
@@ -35,6 +41,35 @@ def _unmentioned(finding: Finding) -> list[Issue]:
     ]
 
 
+@dataclass(frozen=True)
+class _Judging:
+    """What a policy and its nudge are both set against, among everyone and in each subgroup."""
+
+    question: Question
+    groups: Sequence[Group]
+    rival: Side | None = None
+    rival_within: Sequence[PolicyEvidence] = ()
+
+    def against(self, made: Nuisances, proposal: Proposal) -> "_Judging":
+        evidence = gather(made, proposal.policy, self.question.gamma, proposal.issues)
+        each = [own.slim() for own in gather_within(made, proposal.policy, evidence, self.groups)]
+        return replace(self, rival=(made, with_outcome(made, evidence)), rival_within=each)
+
+    @property
+    def second(self) -> PolicyEvidence | None:
+        return self.rival[1] if self.rival else None
+
+    def subgroups(
+        self, made: Nuisances, policy: Policy, evidence: PolicyEvidence
+    ) -> tuple[list[Finding], dict[str, float | None]]:
+        own = gather_within(made, policy, evidence, self.groups)
+        each = starmap(versus, zip_longest(own, self.rival_within))
+        return judge_groups(evidence, self.question, self.groups, each)
+
+    def curves(self, made: Nuisances, evidence: PolicyEvidence) -> OverTime | None:
+        return traced([(made, evidence), *filter(None, [self.rival])], self.question)
+
+
 def analyse(
     made: Nuisances,
     proposal: Proposal,
@@ -42,15 +77,17 @@ def analyse(
     nudge: Callable[[], Nudging | Issue],
     groups: Sequence[Group] = (),
     dependence: float = 1.0,
+    against: tuple[Nuisances, Proposal] | None = None,
 ) -> Analysis:
     """Estimate and judge. The `nudge` is made only once the policy's own estimate has made room."""
-    policy, data = proposal.policy, made.data
+    policy, data, judging = proposal.policy, made.data, _Judging(question, groups)
+    judging = judging.against(*against) if against else judging
     evidence = gather(made, policy, question.gamma, proposal.issues, dependence)
-    finding = judge(with_outcome(made, evidence), question)
+    finding = judge(versus(with_outcome(made, evidence), judging.second), question)
     summaries = summarize(made, evidence.found, finding, question)
-    own, differ = judge_groups(
-        evidence, question, groups, gather_within(made, policy, evidence, groups)
-    )
+    summaries = replace(summaries, confounding=None) if against else summaries
+    own, differ = judging.subgroups(made, policy, evidence)
+    curves = judging.curves(made, evidence)
     p = policy.distribution(data)
     features = [name for name in made.encoder.features if " " not in name]
     actions = departures(
@@ -63,6 +100,7 @@ def analyse(
         *cautions(data, finding, summaries),
         *table_warnings(made),
         *proposal.issues,
+        *map(of_comparator, against[1].issues if against else ()),
     ]
     issues += _unmentioned(finding) if finding.verdict == "unreliable" else []
     leads: list[tuple[str, Finding, Nuisances, Policy]] = [("policy", finding, made, policy)]
@@ -72,9 +110,9 @@ def analyse(
     if isinstance(nudging := nudge(), Issue):
         nudged = nudging
     else:
-        nudged = nudging.judged(evidence := nudging.evidence())
-        each = gather_within(nudging.made, nudging.policy, evidence, groups)
-        mild, nudges_differ = judge_groups(evidence, question, groups, each)
+        nudged = nudging.judged(evidence := nudging.evidence(), not against, judging.second)
+        nudged = replace(nudged, over_time=judging.curves(nudging.made, evidence))
+        mild, nudges_differ = judging.subgroups(nudging.made, nudging.policy, evidence)
         issues += table_warnings(nudging.made)
         leads.append(("nudge", nudged.finding, nudging.made, nudging.policy))
     for group in (g for g in groups if not g.episodes.all()):
@@ -86,8 +124,11 @@ def analyse(
     leading += [lead for lead in leads if lead[1].verdict == "inconclusive" and not data.step.any()]
     left_out = None
     for of, lead, used, kind in leading[:1] if question.models else ():
-        left_out = leave_out(used, kind, lead.effect, question.gamma) if lead.effect else None
-        left_out = left_out and left_out | {"of": of}
+        if lead.effect and (not against or against[0] is used):
+            found = leave_out(
+                used, kind, lead.effect, question.gamma, against[1].policy if against else None
+            )
+            left_out = found and found | {"of": of}
     return Analysis(
         question,
         proposal,
@@ -100,4 +141,6 @@ def analyse(
         list(zip(groups, own, mild, strict=True)),
         [{"column": c, "p": p, "nudge_p": nudges_differ[c]} for c, p in differ.items()],
         left_out,
+        curves,
+        (against[1], judge(judging.second, question)) if against and judging.second else None,
     )

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['fit', 'audit', 'preview', 'compare']
 
-# %% ../../nbs/source/workflows/audit.ipynb #db019a22
+# %% ../../nbs/source/workflows/audit.ipynb #d2308106
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 from pyarrow import default_memory_pool
 
 from ventbook.core.progress import Progress, silent
+from ventbook.data.event_times import Timing
 from ventbook.data.reader import Source
 from ventbook.data.roles import lightened
 from ventbook.data.table import Decisions
@@ -25,7 +26,7 @@ from ventbook.workflows.fit import Fit
 from ventbook.workflows.sources import load_table
 from ventbook.workflows.spelling import only_one
 
-# %% ../../nbs/source/workflows/audit.ipynb #c28a7bcc
+# %% ../../nbs/source/workflows/audit.ipynb #ce1d3b6b
 _READING = (
     *("outcome", "better", "actions", "randomized", "cluster", "continuous", "censored"),
     *("columns", "features", "drop", "progress"),
@@ -46,10 +47,12 @@ def _checked_question(options: Mapping[str, Any]) -> dict[str, Any]:
 def _opened(options: Mapping[str, Any], policies: Sequence[Any]) -> Fit:
     """The table, read to suit these policies, with learners that are not yet fitted."""
     learners = Learners(**_among(options, (f.name for f in fields(Learners))))
-    data = load_table(options["table"], policies, **_among(options, _READING))
+    timing = Timing.given(**_among(options, (f.name for f in fields(Timing))))
+    policies = [*policies, options.get("against")]
+    data = load_table(options["table"], policies, timing=timing, **_among(options, _READING))
     return Fit(data, learners, **_among(options, ("estimated_by", "gamma", "progress")))
 
-# %% ../../nbs/source/workflows/audit.ipynb #e8cf4b4d
+# %% ../../nbs/source/workflows/audit.ipynb #393af8f1
 def fit(
     table: Source | Decisions,
     gamma: float | None = None,
@@ -57,6 +60,12 @@ def fit(
     *,
     outcome: str | None = None,
     better: Any = None,
+    time: str | None = None,
+    event: Any = None,
+    no_event: Any = None,
+    horizon: float | None = None,
+    times: Sequence[float] | None = None,
+    step_length: float | str | None = None,
     actions: Sequence[str] | None = None,
     randomized: bool = False,
     cluster: str | None = None,
@@ -78,6 +87,8 @@ def fit(
     ----------
     table, gamma, seed, outcome, better, actions, randomized, cluster, continuous, censored
         As in `audit`.
+    time, event, no_event, horizon, times, step_length
+        As in `audit`.
     behavior_model, outcome_model, censoring_model, select, estimated_by, columns, features, drop
         As in `audit`.
     progress
@@ -87,7 +98,7 @@ def fit(
     fitted.nuisances
     return fitted
 
-# %% ../../nbs/source/workflows/audit.ipynb #73b097f7
+# %% ../../nbs/source/workflows/audit.ipynb #618adce7
 def audit(
     table: Source | Decisions,
     gamma: float | None = None,
@@ -96,6 +107,7 @@ def audit(
     policy: Any = None,
     modify: Modify | Callable[..., Any] | str | None = None,
     always: Any = None,
+    against: Any = None,
     by: Sequence[str] | None = None,
     odds: float | None = 2.0,
     return_range: tuple[float, float] | None = None,
@@ -106,6 +118,12 @@ def audit(
     ids: bool = False,
     outcome: str | None = None,
     better: Any = None,
+    time: str | None = None,
+    event: Any = None,
+    no_event: Any = None,
+    horizon: float | None = None,
+    times: Sequence[float] | None = None,
+    step_length: float | str | None = None,
     actions: Sequence[str] | None = None,
     randomized: bool = False,
     cluster: str | None = None,
@@ -134,9 +152,25 @@ def audit(
         Deals patients into folds, wherever a model is fitted.
     outcome
         A column to use in place of `reward`: one value for each episode, on every row or on the
-        last alone. An empty one is censored.
+        last alone. An empty one is censored. With `time`, it says how follow-up ended.
     better
         Which way the outcome is good: "higher", "lower", or the good one of two labels.
+    time
+        A column that says when follow-up ended, counted from the episode's first row, in the unit
+        of `step`. Where the steps are dates it is a date too, and horizons are in days.
+    event
+        With `time`, the label or labels of `outcome` that get the verdict. By default, the only
+        one. Any others compete with it.
+    no_event
+        The label or labels that mean follow-up ended without an event, as do an empty cell, 0,
+        false and "censored".
+    horizon
+        The verdict is on the risk by this time, inclusive.
+    times
+        The times at which the curves are read. By default, up to 50 even ones.
+    step_length
+        How long a counted step is, in the unit of `time`: a number, or a fraction such as "1/3".
+        A cohort knows its own, in days.
     actions
         The columns that together are the action, in place of `action`.
     by
@@ -155,6 +189,9 @@ def audit(
     modify
         In place of a policy, a rule: a `Modify`, its spelling, or a function of (states, the
         clinicians' action) that returns what to do instead.
+    against
+        A second policy, given as `policy` is, in place of usual care. Every figure, subgroup and
+        curve is then set against it.
     odds
         The nudge that gets a verdict: the factor on the clinicians' odds of following the
         policy. None leaves the nudge out.
@@ -203,18 +240,20 @@ def audit(
     options, policy = dict(locals()), only_one(policy, modify, always)
     asked = _checked_question(options)
     fitted = _opened(options, [policy])
-    if policy is None and not by:
+    if policy is None and against is None and not by:
         fitted = replace(fitted, data=lightened(fitted.data))
         default_memory_pool().release_unused()  # or Arrow keeps what the columns took
-    return fitted.audit(policy, by=by, **asked)
+    return fitted.audit(policy, against=against, by=by, **asked)
 
 
 def preview(table: Source | Decisions, **options: Any) -> Preview:
     """Read what `audit` would with these options, and stop there."""
     policy = only_one(*map(options.get, ("policy", "modify", "always")))
-    return _opened(options | {"table": table}, [policy]).preview(policy, options.get("by"))
+    return _opened(options | {"table": table}, [policy]).preview(
+        policy, options.get("by"), options.get("against")
+    )
 
-# %% ../../nbs/source/workflows/audit.ipynb #017409d3
+# %% ../../nbs/source/workflows/audit.ipynb #576d1be0
 def compare(
     table: Source | Decisions,
     policies: Mapping[str, Any] | Sequence[tuple[str, Any]],
@@ -227,6 +266,12 @@ def compare(
     level: float = 0.95,
     outcome: str | None = None,
     better: Any = None,
+    time: str | None = None,
+    event: Any = None,
+    no_event: Any = None,
+    horizon: float | None = None,
+    times: Sequence[float] | None = None,
+    step_length: float | str | None = None,
     actions: Sequence[str] | None = None,
     randomized: bool = False,
     cluster: str | None = None,
@@ -258,6 +303,8 @@ def compare(
     level
         The chance that every interval holds its truth.
     gamma, seed, odds, return_range, outcome, better, actions, randomized, cluster, continuous, censored
+        As in `audit`.
+    time, event, no_event, horizon, times, step_length
         As in `audit`.
     behavior_model, outcome_model, censoring_model, select, estimated_by, columns, features, drop
         As in `audit`.

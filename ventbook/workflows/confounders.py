@@ -15,7 +15,7 @@ from ventbook.learners.linear import ridge
 from ventbook.policies.base import Policy
 from ventbook.verdict.effects import Effect, scale_of
 
-# %% ../../nbs/source/workflows/confounders.ipynb #101c5a48
+# %% ../../nbs/source/workflows/confounders.ipynb #1ac3f59f
 def strongest(made: Nuisances) -> str:
     data = made.data
     rows = np.flatnonzero(data.followed[data.episode])[:: 1 + len(data) // 20_000]
@@ -46,7 +46,7 @@ def strongest(made: Nuisances) -> str:
 
 
 def leave_out(
-    made: Nuisances, policy: Policy, effect: Effect, gamma: float
+    made: Nuisances, policy: Policy, effect: Effect, gamma: float, against: Policy | None = None
 ) -> dict[str, Any] | None:
     """The difference in outcome, with and without that feature. None if we adjusted for nothing."""
     modelled = (made.clinicians or made.dosing) and made.logged is None
@@ -54,9 +54,14 @@ def leave_out(
         return None
     feature, scale = strongest(made), scale_of(made.data, gamma)
     blind = refit_without(made, feature)
-    found = evaluate(blind, policy.weights(blind), scale.gamma, reward=scale.reward)
+    own, other = (
+        evaluate(blind, each.weights(blind), scale.gamma, reward=scale.reward).advantage.mean
+        if each
+        else 0
+        for each in (policy, against)
+    )
     return {
         "feature": feature,
         "with": effect.difference.estimate,
-        "without": found.advantage.mean / scale.size,
+        "without": (own - other) / scale.size,
     }

@@ -3,10 +3,11 @@
 # %% auto #0
 __all__ = ['named_policies', 'propose_all', 'contest']
 
-# %% ../../nbs/source/workflows/contest.ipynb #640d9729
+# %% ../../nbs/source/workflows/contest.ipynb #b344e7eb
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -26,6 +27,7 @@ from ventbook.verdict.finding import Finding, judge
 from ventbook.verdict.multiplicity import joint_level
 from ventbook.verdict.question import Question
 from ventbook.workflows.analyse import table_warnings
+from ventbook.workflows.curves import traced
 from ventbook.workflows.gathering import Nudging, cautioned, gather, suited_to
 from ventbook.workflows.proposals import policy_columns, propose, without_columns
 
@@ -94,7 +96,7 @@ def _baselines(data: Decisions, full: Nuisances | None) -> Iterator[tuple[str, P
             Proposal(_Clone.of(data, clone / clone.sum(axis=1, keepdims=True), _CLONE), data),
         )
 
-# %% ../../nbs/source/workflows/contest.ipynb #dada7241
+# %% ../../nbs/source/workflows/contest.ipynb #8cb906fa
 _Key = tuple[str, bool]  # a policy's name, and whether this is its nudge
 
 
@@ -127,12 +129,12 @@ def contest(
         proposals |= _baselines(data, full_propensities(made, progress))
 
     evidence, nudges = dict[_Key, PolicyEvidence](), dict[str, Any]()
-    sources, issues = {}, list[Issue]()
+    sources, curves, issues = {}, {}, list[Issue]()
     for name, proposal in tracked(list(proposals.items()), "Judging the policies", progress):
         used = suited_to(proposal.policy, nuisances(proposal), progress)
-        evidence[name, False] = gather(
-            used, proposal.policy, question.gamma, proposal.issues
-        ).slim()
+        found = gather(used, proposal.policy, question.gamma, proposal.issues)
+        curves[name, False] = traced([(used, found)], question) if name in own else None
+        evidence[name, False] = found = found.slim()
         sources[name] = used.estimated_by
         nudges[name] = nudging = Nudging.of(used, proposal, question, progress)
         if isinstance(nudging, Nudging):
@@ -142,14 +144,23 @@ def contest(
                 nudging.agreement(found.found.weights),
                 nudging.toward,
             )
+            curves[name, True] = traced([(used, found)], question) if name in own else None
             evidence[name, True] = found.slim()
         issues += table_warnings(used)
 
     level, findings, contrasts = _together(evidence, question)
     for name in (name for name, nudged in findings if nudged):
-        nudges[name] = Nudged(cautioned(findings[name, True], evidence[name, True]), *nudges[name])
+        nudged = Nudged(cautioned(findings[name, True], evidence[name, True]), *nudges[name])
+        nudges[name] = replace(nudged, over_time=curves[name, True])
     entrants = {
-        name: Entrant(proposal, findings[name, False], nudges[name], name not in own, sources[name])
+        name: Entrant(
+            proposal,
+            findings[name, False],
+            nudges[name],
+            name not in own,
+            sources[name],
+            curves[name, False],
+        )
         for name, proposal in proposals.items()
     }
     usual = evidence[next(iter(own)), False].found.usual_care.mean

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['estimator_shown', 'Fit']
 
-# %% ../../nbs/source/workflows/fit.ipynb #1137a99a
+# %% ../../nbs/source/workflows/fit.ipynb #e080dbe1
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -36,9 +36,9 @@ from ventbook.workflows.analyse import analyse
 from ventbook.workflows.contest import contest, named_policies, propose_all
 from ventbook.workflows.gathering import Nudging, suited_to
 from ventbook.workflows.proposals import propose
-from ventbook.workflows.spelling import only_one, read_spelling
+from ventbook.workflows.spelling import is_usual_care, only_one, read_spelling
 
-# %% ../../nbs/source/workflows/fit.ipynb #7ae0af2a
+# %% ../../nbs/source/workflows/fit.ipynb #e5d7576c
 def estimator_shown(proposal: Proposal) -> str | None:
     """Says "user-supplied" if this policy's ratios drift on the table's probabilities. True ones do not."""
     data, policy = proposal.data, proposal.policy
@@ -57,7 +57,7 @@ class Fit:
     ----------
     audit
         Judges one policy. It takes the arguments of `audit` that describe the question: `policy`,
-        `modify`, `always`, `by`, `gamma`, `odds`, `return_range`, `level`, `comparisons`, `gain`,
+        `modify`, `always`, `against`, `by`, `gamma`, `odds`, `return_range`, `level`, `comparisons`, `gain`,
         `models` and `ids`.
     compare
         Judges several. It takes `policies`, `gamma`, `odds`, `baselines`, `return_range` and
@@ -96,6 +96,13 @@ class Fit:
             policy, settings if self.data.actions.framed else None, list(self.data.source)
         )
 
+    def _proposals(self, policy: Any, against: Any) -> list[Proposal]:
+        """The policy, and any that takes the place of usual care."""
+        if is_usual_care(against):
+            return [propose(self.data, self._read(policy))]
+        both = {"policy": self._read(policy), "against": self._read(against)}
+        return list(propose_all(self.data, both)[1].values())
+
     def _asked(self, gamma: float | None, **options: Any) -> Question:
         gamma = self.gamma if gamma is None else gamma
         return Question(gamma or 0, self.learners.seed, **options).on(self.data, gamma)
@@ -107,6 +114,7 @@ class Fit:
         gamma: float | None = None,
         modify: Modify | Callable[..., Any] | str | None = None,
         always: Any = None,
+        against: Any = None,
         by: Sequence[str] | None = None,
         odds: float | None = 2.0,
         return_range: tuple[float, float] | None = None,
@@ -121,12 +129,16 @@ class Fit:
             level=level, comparisons=comparisons, return_range=return_range
         )
         question = self._asked(gamma, **asked, gain=gain, models=models, ids=ids, odds=odds)
-        proposal = propose(self.data, self._read(only_one(policy, modify, always)))
+        proposal, *rival = self._proposals(only_one(policy, modify, always), against)
         groups = groups_of(self.data, by)
         with threadpool_limits(1, "blas"):
-            made = suited_to(proposal.policy, self._for(self.data, proposal), self.progress)
+            made, *other = (
+                suited_to(each.policy, self._for(self.data, each), self.progress)
+                for each in (proposal, *rival)
+            )
             nudge = partial(Nudging.of, made, proposal, question, self.progress)
-            return audit_of(analyse(made, proposal, question, nudge, groups))
+            second = (other[0], rival[0]) if rival else None
+            return audit_of(analyse(made, proposal, question, nudge, groups, against=second))
 
     def compare(
         self,
@@ -150,7 +162,9 @@ class Fit:
             )
             return comparison_of(found)
 
-    def preview(self, policy: Any = None, by: Sequence[str] | None = None) -> Preview:
+    def preview(
+        self, policy: Any = None, by: Sequence[str] | None = None, against: Any = None
+    ) -> Preview:
         """How the table is understood, what was noticed, and any check of the site. Fits nothing."""
         data, source, gamma = self.data, self.estimated_by, self._asked(None).gamma
         groups_of(data, by)
@@ -159,7 +173,7 @@ class Fit:
         )
         issues, site = list[Issue](), None
         if policy is not None or data.policy_prob is not None:
-            proposal = propose(data, self._read(policy))
+            proposal = self._proposals(policy, against)[0]
             data, source = proposal.data, source or estimator_shown(proposal)
             origin, issues, site = described(proposal), list(proposal.issues), proposal.site
         vetted, encoder, noticed = vet(data, data.behavior_prob is None or source is not None)

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['suited_to', 'gather', 'gather_within', 'with_outcome', 'Nudging', 'cautioned']
 
-# %% ../../nbs/source/workflows/gathering.ipynb #6936ed42
+# %% ../../nbs/source/workflows/gathering.ipynb #4f8d0bfd
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -32,6 +32,7 @@ from ventbook.verdict.multiplicity import joint_level
 from ventbook.verdict.noticed import misfits
 from ventbook.verdict.question import Question
 from ventbook.verdict.subgroups import Group
+from ventbook.verdict.versus import versus
 
 # %% ../../nbs/source/workflows/gathering.ipynb #5dc49548
 def suited_to(policy: Policy, made: Nuisances, progress: Progress = silent) -> Nuisances:
@@ -104,7 +105,7 @@ def with_outcome(made: Nuisances, evidence: PolicyEvidence) -> PolicyEvidence:
     again = evaluate(made, found.weights, scale.gamma, reward=scale.reward, model=model)
     return replace(evidence, in_outcome=again.slim())
 
-# %% ../../nbs/source/workflows/gathering.ipynb #7eff506a
+# %% ../../nbs/source/workflows/gathering.ipynb #8a2abe99
 _ODDS = (1.25, 1.5, 2.0, 3.0, 5.0, 10.0, 30.0)
 _FEW_ODDS, _LARGE = (1.5, 3.0), 1_000_000  # for a table with more decisions than that
 _LEAST_SHARE = 0.03  # of the patients: the curve stops where its weights are worth fewer
@@ -182,8 +183,11 @@ class Nudging:
             for odds, share, found in points
         ]
 
-    def judged(self, evidence: PolicyEvidence, curve: bool = True) -> Nudged:
-        finding = cautioned(judge(with_outcome(self.made, evidence), self.question), evidence)
+    def judged(
+        self, evidence: PolicyEvidence, curve: bool = True, against: PolicyEvidence | None = None
+    ) -> Nudged:
+        whole = versus(with_outcome(self.made, evidence), against)
+        finding = cautioned(judge(whole, self.question), evidence)
         drawn = curve and not any(table_problems(evidence.diagnostics))
         agreement = self.agreement(evidence.found.weights)
         points = self.curve(evidence.found) if drawn else []

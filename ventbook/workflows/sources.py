@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['load_source', 'load_table', 'fill_from_training', 'input_hash']
 
-# %% ../../nbs/source/workflows/sources.ipynb #43a2eeb2
+# %% ../../nbs/source/workflows/sources.ipynb #a0a8d3bd
 import hashlib
 import os
 import warnings
@@ -18,6 +18,7 @@ import pandas as pd
 from ..core.errors import InputError
 from ..core.options import option
 from ..core.progress import Progress, silent
+from ..data.event_times import Timing
 from ..data.outcomes import HOSPITAL_DEATH
 from ..data.reader import Source, column_name
 from ..data.roles import read_decisions
@@ -28,7 +29,7 @@ from ..policies.modify import Modify
 from ..simulation.simulator import PAPER_PATIENTS, simulate
 from .spelling import Always, read_spelling
 
-# %% ../../nbs/source/workflows/sources.ipynb #476da66d
+# %% ../../nbs/source/workflows/sources.ipynb #4203652a
 def _is_folder(source: object) -> bool:
     return isinstance(source, str | os.PathLike) and Path(source).expanduser().is_dir()
 
@@ -53,6 +54,7 @@ def load_source(
     features: Sequence[str] | None = None,
     drop: Sequence[str] = (),
     censored: str | None = None,
+    timing: Timing | None = None,
     continuous: bool = False,
     outcome: str | None = None,
     better: Any = None,
@@ -96,6 +98,7 @@ def load_source(
         features=features,
         drop=drop,
         censored=censored,
+        timing=timing,
         continuous=continuous,
         outcome=outcome,
         better=better,

@@ -1,0 +1,83 @@
+"""Wards whose patients die, leave or are lost in continuous time, with their true curves.
+
+A drug is given or withheld each day, until the patient leaves the ventilator. Follow-up goes on
+after that. The clinicians and the loss to follow-up act only on what the table holds.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+EVENTS = ("died", "discharged")
+ASKED = {"outcome": "status", "time": "days", "event": "died", "better": "lower", "horizon": 28}
+# From the clinicians' chance of giving the drug, and the day's sign, to a strategy's chance.
+Strategy = Callable[[np.ndarray, np.ndarray], np.ndarray]
+STRATEGIES: dict[str, Strategy] = {
+    "usual care": lambda b, sign: b,
+    "always 0": lambda b, sign: 0 * b,
+    "always 1": lambda b, sign: 0 * b + 1,
+    "cap 0 when sign < 0": lambda b, sign: b * (sign >= 0),
+    "nudge of always 0": lambda b, sign: b / (2 - b),
+    "nudge of always 1": lambda b, sign: 2 * b / (1 + b),
+    "nudge of cap 0 when sign < 0": lambda b, sign: np.where(sign < 0, b / (2 - b), b),
+}
+
+
+@dataclass(frozen=True)
+class TimedWard:
+    decisions: int = 4  # at most, one a day
+    acute: float = 0.0  # what the drug adds to the log hazard of death, in the days of decisions
+    lasting: float = 0.0  # and what each dose adds to it afterward
+    loss: float = 0.0  # the daily hazard of being lost, for a middling patient
+    crooked: bool = False  # whether that hazard is far from log-linear, and far from constant
+    whole_days: bool = False  # whether times are known only to the day
+
+    def _losing(self, sign, age, drug):
+        if self.crooked:
+            return self.loss * (0.2 + 3 * ((sign > 0.5) & (drug > 0)) + 1.5 * (np.abs(age) > 1))
+        return self.loss * np.exp(0.6 * sign.clip(-2, 2) + 0.5 * drug - 0.4)
+
+    def _run(self, n: int, seed: int, strategy: Strategy, lose: bool):
+        rng, rows = np.random.default_rng(seed), []
+        age, sign, drug, doses = rng.normal(size=n), rng.normal(size=n), np.zeros(n), np.zeros(n)
+        here, ended, how = np.ones(n, bool), np.zeros(n), np.zeros(n, int)
+
+        def pass_time(among, start, length, dying, losing):
+            rates = np.array([dying, np.exp(-3.2 - 0.5 * sign), losing * lose + 1e-12])
+            waits = rng.exponential(size=(3, n)) / rates
+            if self.crooked:  # losses come late
+                waits[2] = np.sqrt(waits[2] * 28)
+            over = among & (waits.min(axis=0) < length)
+            ended[over], how[over] = (start + waits.min(axis=0))[over], waits.argmin(axis=0)[over]
+            return over
+
+        for day in range(self.decisions):
+            drug = 1 * (rng.random(n) < strategy(expit(-0.5 + 0.8 * sign + 0.3 * age + drug), sign))
+            columns = {"episode": range(n), "step": day, "age": age, "sign": sign, "action": drug}
+            rows.append(pd.DataFrame(columns)[here] if lose else None)
+            doses, frailty, losing = doses + drug, 0.3 * age - 4.4, self._losing(sign, age, drug)
+            here &= ~pass_time(
+                here, day, 1, np.exp(frailty + 0.5 + 0.7 * sign + self.acute * drug), losing
+            )
+            sign = 0.8 * sign + 0.6 * rng.normal(size=n)
+            weaned = here & ((rng.random(n) < expit(-1.8 - sign)) | (day == self.decisions - 1))
+            pass_time(
+                weaned, day + 1, np.inf, np.exp(frailty + 0.7 * sign + self.lasting * doses), losing
+            )
+            here &= ~weaned
+        status = np.where(ended > 60, "", np.array([*EVENTS, ""])[how])
+        return rows, status, np.minimum(np.ceil(ended) if self.whole_days else ended, 60)
+
+    def cohort(self, n: int, seed: int) -> pd.DataFrame:
+        rows, status, days = self._run(n, seed, STRATEGIES["usual care"], lose=True)
+        table = pd.concat(rows).sort_values(["episode", "step"], ignore_index=True)
+        return table.assign(status=status[table["episode"]], days=days[table["episode"]])
+
+    def truth(self, strategy: str, times, n: int = 1_000_000) -> np.ndarray:
+        """Events by times, had nobody been lost. Every strategy meets the same patients and luck."""
+        _, status, days = self._run(n, 999, STRATEGIES[strategy], lose=False)
+        ordered = (np.sort(days[status == event]) for event in EVENTS)
+        return np.array([np.searchsorted(each, times, side="right") / n for each in ordered])
