@@ -4,12 +4,16 @@ A drug is given or withheld each day, until the patient leaves the ventilator. F
 after that. The clinicians and the loss to follow-up act only on what the table holds.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
+
+import ventbook as vb
 
 EVENTS = ("died", "discharged")
 ASKED = {"outcome": "status", "time": "days", "event": "died", "better": "lower", "horizon": 28}
@@ -81,3 +85,47 @@ class TimedWard:
         _, status, days = self._run(n, 999, STRATEGIES[strategy], lose=False)
         ordered = (np.sort(days[status == event]) for event in EVENTS)
         return np.array([np.searchsorted(each, times, side="right") / n for each in ordered])
+
+
+WARDS = {
+    "Competing discharge, no effect": TimedWard(),
+    "Informative loss, no effect": TimedWard(loss=0.025),
+    "Harm early and benefit late": TimedWard(acute=0.8, lasting=-0.4, loss=0.01),
+    "The same, in whole days": TimedWard(acute=0.8, lasting=-0.4, loss=0.025, whole_days=True),
+    "One decision, crooked loss, no effect": TimedWard(decisions=1, loss=0.025, crooked=True),
+}
+QUESTIONS = [
+    ("always 1", "usual care"),
+    ("cap 0 when sign < 0", "usual care"),
+    ("always 1", "always 0"),
+]
+
+
+@cache
+def _truth(ward: TimedWard, strategy: str) -> np.ndarray:
+    return ward.truth(strategy, np.arange(1, 29))
+
+
+def answers(ward: TimedWard, n: int, seed: int) -> Iterator[dict[str, Any]]:
+    """Fit one cohort, and set each question's answer beside its truth."""
+    fit = vb.fit(ward.cohort(n, seed), **ASKED)
+    for policy, against in QUESTIONS:
+        odds = 2.0 if against == "usual care" else None
+        audit = fit.audit(policy, against=against, odds=odds, models=False)
+        for name, found in (policy, audit), (f"nudge of {policy}", audit.nudge):
+            if found is None:
+                continue
+            own, other = _truth(ward, name), _truth(ward, against)
+            row = {"policy": name, "against": against, "verdict": found.verdict}
+            row |= {"truth": (own - other)[0, -1], "until": found.follow_up.until or 0}
+            row |= vars(found.outcome.difference)
+            for part, truth in {
+                "policy": own,
+                "comparator": other,
+                "difference": own - other,
+            }.items():
+                for curve, true in zip(found.curves, truth, strict=True):
+                    pairs = zip(getattr(curve, part), true, strict=False)
+                    row[f"{curve.event}: {part}"] = all(x.low <= t <= x.high for x, t in pairs)
+            last = found.curves[0].difference[-1] if row["until"] == 28 else None
+            yield row | {"band": last.high - last.low if last else None}

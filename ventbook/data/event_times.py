@@ -80,7 +80,7 @@ class Timing:
             return float(Fraction(self.step_length))
         return 1 if self.step_length is None else self.step_length
 
-# %% ../../nbs/source/data/event_times.ipynb #1d448e23
+# %% ../../nbs/source/data/event_times.ipynb #ca52e1e9
 _NOTHING = ("", "0", "false", "f", "no", "n", "censored")
 _DOUBTFUL = re.compile(
     r"(?i)alive|living|none|no event|ongoing|unknown|cens.*|lost.*|withdr.*|transf.*"
@@ -132,10 +132,11 @@ def _causes(table: pd.DataFrame, name: str, timing: Timing) -> tuple[Ints, tuple
             f"and the others compete with it. Name any that means no event with {option('no_event')}."
         )
     chosen = chosen or events
+    judged = " or ".join(chosen if len(chosen) < 4 else [chosen[0], f"{len(chosen) - 1} others"])
     rivals = [label for label in events if label not in chosen]
     number = dict.fromkeys(chosen, EVENT) | {x: k for k, x in enumerate(rivals, EVENT + 1)}
     causes = np.array([*(number.get(label, NO_EVENT) for label in found), NO_EVENT])
-    return causes[Setting(name, tuple(found)).codes(column)], (" or ".join(chosen), *rivals)
+    return causes[Setting(name, tuple(found)).codes(column)], (judged, *rivals)
 
 # %% ../../nbs/source/data/event_times.ipynb #62d008c7
 def _days(column: "pd.Series[Any]") -> Floats:
@@ -196,7 +197,7 @@ def _even_times(horizon: float, ended: Floats) -> Floats:
         count = most if most >= min(horizon, 10) else count
     return np.append((horizon * np.arange(1, count) / count).round(9), horizon)
 
-# %% ../../nbs/source/data/event_times.ipynb #cecc484a
+# %% ../../nbs/source/data/event_times.ipynb #4b405d8a
 def read_event_times(
     table: pd.DataFrame, status: str, name: str, better: object, order: Order, timing: Timing
 ) -> TimeToEvent:
@@ -243,19 +244,21 @@ def read_event_times(
             f"If it is an event that competes with {labels[0]!r}, add {option('no_event', '')}."
         )
     ends = np.where(last, ended[episode], np.roll(begins, -1))
-    times = _several(timing.times)
+    times, what = _several(timing.times), labels[0]
+    what = what if is_text(table[status]) else f"{status} = {what}"
     outcome = TimeToEvent(
         np.zeros(len(table)),
         None,
         status,
         way,
-        f"{labels[0]!r} by {'day' if unit else 'time'} {horizon:g}",
+        f"{what!r} by {'day' if unit else 'time'} {horizon:g}",
         begins=begins,
         ends=ends,
         cause=np.where(last, causes, GOES_ON),
         labels=labels,
         times=np.unique(times).astype(float) if times else _even_times(horizon, ended),
         tied=bool(((ends == begins) & last & (causes != NO_EVENT)).any()),
+        time=name,
         unit=unit,
     )
     return outcome.by(horizon)[np.argsort(order.rows)]

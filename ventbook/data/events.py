@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ventbook.data.outcomes import FinalValue
 from ventbook.data.table import Bools, Decisions, Floats, Ints
 
-# %% ../../nbs/source/data/events.ipynb #550c4c10
+# %% ../../nbs/source/data/events.ipynb #80ef5d8a
 GOES_ON, NO_EVENT, EVENT = -1, 0, 1  # how a row's time ends. Competing events count on from 2
 
 
@@ -28,7 +28,8 @@ class TimeToEvent(FinalValue):
     times: Floats  # at which the curves are read
     horizon: float = np.inf
     tied: bool = False  # whether an event can bear the time of the decision before it
-    unit: str = ""  # of time, if it is known
+    time: str = "time"  # the column that says when follow-up ended
+    unit: str = ""  # of that, if it is known
 
     def due(self, horizon: float) -> Bools:
         """Whether each decision comes early enough to bear on the risk by then."""

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['CohortWarning', 'EmptyCohort', 'build_cohort']
 
-# %% ../../nbs/source/hospital/cohort.ipynb #f1bbe8df
+# %% ../../nbs/source/hospital/cohort.ipynb #3f1bf92b
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -22,6 +22,7 @@ from ..data.roles import TRANSFERRED
 from ..data.table import FEATURES
 from ..data.treatment import VENTILATOR, edges_rule
 from .actions import count_windows, find_actions
+from .courses import find_courses
 from .database import open_hospital
 from .items import load_items
 from ventbook.hospital.quality import (
@@ -39,7 +40,7 @@ from .source import Hospital
 from .states import find_fluids, find_states
 from .ventilation import find_ventilation, keep_stays
 
-# %% ../../nbs/source/hospital/cohort.ipynb #e07be7ff
+# %% ../../nbs/source/hospital/cohort.ipynb #04ecc887
 class CohortWarning(UserWarning):
     """The cohort was built, but something about its source may mislead."""
 
@@ -117,7 +118,7 @@ def _table(hospital: Hospital, actions: pd.DataFrame, states: pd.DataFrame) -> p
     table[TRANSFERRED] = actions["transferred"]
     if hospital.in_hospital:  # a CSV file has no account to say it
         table["meta_outcome"] = HOSPITAL_DEATH
-    return table
+    return table.join(find_courses(hospital, actions))
 
 
 def _account(

@@ -3,17 +3,18 @@
 # %% auto #0
 __all__ = ['find_ventilation', 'keep_stays']
 
-# %% ../../nbs/source/hospital/ventilation.ipynb #c929a648
+# %% ../../nbs/source/hospital/ventilation.ipynb #24a2758b
 from itertools import groupby
 
 import pandas as pd
 
+from .courses import last_on_ventilator
 from .events import Moment, events
 from .rules import HOUR
 from .source import Hospital
 from .tables import sql_file
 
-# %% ../../nbs/source/hospital/ventilation.ipynb #48dd2c5d
+# %% ../../nbs/source/hospital/ventilation.ipynb #4a00bfd0
 def _read_words(hospital: Hospital) -> None:
     """Decide what each charted mode and device means, and count how often it occurs."""
     hospital.db.execute(
@@ -47,19 +48,22 @@ def find_ventilation(hospital: Hospital) -> dict[str, int]:
     rules, hold = hospital.rules, hospital.items["mode"].hold_hours * HOUR
     _read_words(hospital)
     rows = hospital.db.execute(sql_file("settings")).fetchall()
-    chosen, with_volume = [], 0
+    chosen, airways = [], []
     for (episode, closes), group in groupby(rows, key=lambda row: row[:2]):
-        with_volume += 1
-        for start, end in events((Moment(*row[2:]) for row in group), rules, hold):
+        moments = [Moment(*row[2:]) for row in group]
+        airways.append((episode, *last_on_ventilator(moments)))
+        for start, end in events(moments, rules, hold):
             end = end if closes is None else min(end, closes)  # discharge or death
             if rules.event == "first" or end - start >= rules.min_hours * HOUR:
                 chosen.append((episode, start, end))
                 break
     columns = f"episode {hospital.layout.id_type}, start BIGINT, finish BIGINT"
     hospital.store("ventilation", pd.DataFrame(chosen), columns)
+    columns = f"episode {hospital.layout.id_type}, time DOUBLE, masked BOOLEAN"
+    hospital.store("airways", pd.DataFrame(airways), columns)
     left = {
         "ICU stays": hospital.one("SELECT count(*) FROM stays"),
-        "A set tidal volume": with_volume,
+        "A set tidal volume": len(airways),
     }
     which = "First" if rules.event == "first" else "An"
     long_enough = f"{which} event of {rules.min_hours:g} hours or more"

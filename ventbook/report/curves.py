@@ -20,7 +20,7 @@ from ventbook.verdict.interval import Interval
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/curves.ipynb #ea5daf60
+# %% ../../nbs/source/report/curves.ipynb #3a87f021
 def _line(ax: "Axes", curve: Curve, points: list[Interval], color: str, label: str) -> None:
     """It starts from nothing, unless it was read at time 0."""
     rows = [(t, *vars(each).values()) for t, each in zip(curve.times, points, strict=True)]
@@ -31,7 +31,7 @@ def _line(ax: "Axes", curve: Curve, points: list[Interval], color: str, label: s
 
 
 def _time_axis(ax: "Axes", reach: FollowUp) -> None:
-    ax.set(xlim=(0, 1.02 * reach.horizon), xlabel="Days" if reach.unit else "Time")
+    ax.set(xlim=(0, 1.02 * reach.horizon), xlabel="Days" if reach.unit else f"Time ({reach.time})")
     if reach.until and reach.until < reach.horizon:
         ax.axvspan(
             reach.until,
@@ -74,7 +74,7 @@ def plot_curves(answer: Answer, event: str | None = None, ax: "Axes | None" = No
     _line(ax, curve, curve.comparator, CLINICIANS, answer._words.versus_heading)
     _time_axis(ax, answer.follow_up)
     _at_risk(ax, answer.follow_up, names)
-    ax.set(ylabel=f"Cumulative incidence of {curve.event} (%)", ylim=(0, None))
+    ax.set(ylabel=f"Cumulative incidence: {curve.event} (%)", ylim=(0, None))
     ax.legend()
     return ax
 
@@ -83,7 +83,7 @@ def _plot_difference(curve: Curve, reach: FollowUp, ax: "Axes") -> None:
     _line(ax, curve, curve.difference, POLICY, "The difference, with its band")
     ax.axhline(0, color=TRUTH, linestyle="--", linewidth=1)
     _time_axis(ax, reach)
-    ax.set(ylabel=f"Change in the risk of {curve.event} (points)")
+    ax.set(ylabel=f"Difference: {curve.event} (points)")
 
 # %% ../../nbs/source/report/curves.ipynb #4ca36736
 def in_words(answer: Answer) -> list[str]:

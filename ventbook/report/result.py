@@ -21,7 +21,7 @@ from ..verdict.checks import MIN_PATIENTS
 from ..verdict.interval import Interval
 from ..verdict.summaries import Summaries
 
-# %% ../../nbs/source/report/result.ipynb #abb2866c
+# %% ../../nbs/source/report/result.ipynb #9bd8f0a5
 @dataclass(frozen=True)
 class Gap:
     """A violation of positivity: patients for whom the policy wants an action that the records lack."""
@@ -232,7 +232,9 @@ class Audit(Summaries, Answer):
     @property
     def circumstances(self) -> list[str]:
         """What a rule changes, and how many patients were lost."""
-        lines = [f"The comparator is {self._words.comparator}."] * bool(self._words.comparator)
+        lines = []
+        if self._words.comparator and self.verdict == "unreliable":  # or else the headline says
+            lines.append(f"The comparator is {self._words.comparator}.")
         if rule := self.rule:
             count = changes_of(rule, self.decisions)
             lines.append(

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['PAPER_PATIENTS', 'Truth', 'draw_actions', 'Simulator', 'simulate']
 
-# %% ../../nbs/source/simulation/simulator.ipynb #e8ed4f75
+# %% ../../nbs/source/simulation/simulator.ipynb #1f406b2e
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,13 +14,15 @@ import pandas as pd
 
 from ..core.errors import InputError, check_number
 from ..core.progress import Progress, silent
+from ..data.courses import course_columns
 from ..data.history import Past
+from ..data.steps import DAY
 from ..data.table import GAMMA, Bools, Floats, Ints
 from .bedside import Physiology
 from .clinicians import PRESSURES, Rule, expert_care, usual_care
 from .physiology import HORIZON
 
-# %% ../../nbs/source/simulation/simulator.ipynb #4943dab2
+# %% ../../nbs/source/simulation/simulator.ipynb #da2bb51d
 PAPER_PATIENTS = 7281
 
 
@@ -60,6 +62,22 @@ class _Window(NamedTuple):
     pressure: Floats
     leaves: Bools
     survival: Floats
+
+
+def _courses(table: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """When things happened, given each stay's length and outcome.
+
+    Of those who die, two in five do so on the ventilator and the rest within 90 days. Whoever
+    lives that long goes home some days after the last window.
+    """
+    last, rng = table.drop_duplicates("episode", keep="last"), np.random.default_rng([seed, 1000])
+    off, n = (last["step"].to_numpy() + 1) / 3, len(last)
+    later = np.minimum(rng.exponential(15, n), 80) * (rng.random(n) > 0.4)
+    death, home = np.where(last["reward"] < 0, off + later, np.nan), off + rng.gamma(3, 3, n)
+    found = course_columns(death, home, off, off, np.full(n, 90.0), np.full(n, "end of follow-up"))
+    found.insert(0, DAY, 0.0)
+    found = found.iloc[table["episode"]].set_axis(table.index)
+    return found.assign(**{DAY: (table["step"] / 3).round(4)})
 
 
 def draw_actions(probabilities: Floats, luck: Floats) -> Ints:
@@ -160,7 +178,9 @@ class Simulator(Physiology):
             progress("Simulating", step + 1, HORIZON)
         table = pd.concat(parts).sort_values(["episode", "step"], ignore_index=True)
         first = ["episode", "step", "patient", "action", "reward"]
-        return table[first + [name for name in table if name not in first]]
+        return table[first + [name for name in table if name not in first]].join(
+            _courses(table, seed)
+        )
 
     def _outcomes(
         self, policy: Rule | None, n: int, seed: int, gamma: float
@@ -248,7 +268,8 @@ def simulate(
     -------
     A decision table, as a pandas data frame: `episode`, `step`, `patient`, `action`, `reward`,
     33 features, the clinicians' true probabilities in `behavior_0` to `behavior_4`, and
-    `meta_driving_pressure`. The action is one of five bins of driving pressure. The last reward
+    `meta_driving_pressure`. It also has a cohort's times of death, extubation and discharge, such
+    as `meta_status` and `meta_days`. The action is one of five bins of driving pressure. The last reward
     is 100 for survival and -100 for death.
     """
     return Simulator(confounding=confounding, optimal=optimal, effect=effect).cohort(

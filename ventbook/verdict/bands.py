@@ -12,7 +12,7 @@ from ventbook.estimators.estimate import Estimate
 from ventbook.verdict.interval import SIDES, critical_value
 from ventbook.verdict.multiplicity import joint_level
 
-# %% ../../nbs/source/verdict/bands.ipynb #5e1730a0
+# %% ../../nbs/source/verdict/bands.ipynb #3b0b6f2b
 def band(scores: Floats, weights: Floats, risk: Floats, units: Ints, level: float) -> Floats:
     """Times by (estimate, low, high), with ends that hold at all times together.
 
@@ -24,7 +24,8 @@ def band(scores: Floats, weights: Floats, risk: Floats, units: Ints, level: floa
     # One more event would move the estimate by m, and more often one way than the other.
     size = weights.shape[1] * np.square(weights).sum(axis=1) + 1e-12
     m, lean = (np.abs(weights) ** 3).sum(axis=1) / size, (weights**3).sum(axis=1) / size
-    center, half = mean + c**2 * lean * (0.5 - risk), np.hypot(c * error, c**2 * m / 2)
+    skew = c**2 * (0.5 - risk)
+    center, half = mean + skew * lean, np.hypot(c * error, skew * m)
     return np.column_stack([mean, center[:, None] + SIDES * half[:, None]])
 
 # %% ../../nbs/source/verdict/bands.ipynb #6655bdbf

@@ -16,7 +16,7 @@ from ventbook.verdict.bands import band, projected
 from ventbook.verdict.finding import Finding
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/verdict/curves.ipynb #a7ab73f8
+# %% ../../nbs/source/verdict/curves.ipynb #c486e7a7
 @dataclass(frozen=True)
 class Curve:
     """One event's cumulative incidence. Each list of intervals holds together."""
@@ -43,6 +43,7 @@ class FollowUp:
 
     event: str  # the one that is judged
     horizon: float
+    time: str  # the table's column
     unit: str  # "days", or empty if it is the table's own
     until: float | None  # the horizon, or the last time that the weights can bear, if any
     at_risk: dict[
@@ -66,6 +67,7 @@ class OverTime:
         reach = FollowUp(
             timed.labels[0],
             timed.horizon,
+            timed.time,
             timed.unit,
             None,
             {"times": [], "policy": [], "comparator": []},
@@ -73,7 +75,7 @@ class OverTime:
         )
         return cls([Curve(label, [], [], [], []) for label in timed.labels], None, reach)
 
-# %% ../../nbs/source/verdict/curves.ipynb #92d1846e
+# %% ../../nbs/source/verdict/curves.ipynb #e060627f
 def allowance(finding: Finding, risks: Risks, usual: Risks, sign: float) -> Floats:
     """Events by times by (0, below, above): what a strategy's guard adds to its risks."""
     guarded, plain = finding.advantage, finding.plain
@@ -152,6 +154,11 @@ def over_time(
         free = timed.horizon * (np.array([[1], [1], [0]]) - left)
         mean = RestrictedMean(*(Interval(*each) for each in free.tolist()))
     reach = FollowUp(
-        timed.labels[0], timed.horizon, timed.unit, float(times[-1]), *_counts(data, pair, shown)
+        timed.labels[0],
+        timed.horizon,
+        timed.time,
+        timed.unit,
+        float(times[-1]),
+        *_counts(data, pair, shown),
     )
     return OverTime(curves, mean, reach)
