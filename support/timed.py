@@ -24,6 +24,7 @@ STRATEGIES: dict[str, Strategy] = {
     "always 0": lambda b, sign: 0 * b,
     "always 1": lambda b, sign: 0 * b + 1,
     "cap 0 when sign < 0": lambda b, sign: b * (sign >= 0),
+    "cap 0 when sign < -1": lambda b, sign: b * (sign >= -1),
     "nudge of always 0": lambda b, sign: b / (2 - b),
     "nudge of always 1": lambda b, sign: 2 * b / (1 + b),
     "nudge of cap 0 when sign < 0": lambda b, sign: np.where(sign < 0, b / (2 - b), b),
@@ -37,6 +38,7 @@ class TimedWard:
     lasting: float = 0.0  # and what each dose adds to it afterward
     loss: float = 0.0  # the daily hazard of being lost, for a middling patient
     crooked: bool = False  # whether that hazard is far from log-linear, and far from constant
+    weaning: float = -1.8  # the log odds that a day is the last on the ventilator
     whole_days: bool = False  # whether times are known only to the day
 
     def _losing(self, sign, age, drug):
@@ -67,7 +69,9 @@ class TimedWard:
                 here, day, 1, np.exp(frailty + 0.5 + 0.7 * sign + self.acute * drug), losing
             )
             sign = 0.8 * sign + 0.6 * rng.normal(size=n)
-            weaned = here & ((rng.random(n) < expit(-1.8 - sign)) | (day == self.decisions - 1))
+            weaned = here & (
+                (rng.random(n) < expit(self.weaning - sign)) | (day == self.decisions - 1)
+            )
             pass_time(
                 weaned, day + 1, np.inf, np.exp(frailty + 0.7 * sign + self.lasting * doses), losing
             )
