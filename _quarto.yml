@@ -64,6 +64,9 @@ book:
     - part: Real records
       chapters:
         - nbs/20_real_records.ipynb
+    - part: A trial's question
+      chapters:
+        - nbs/21_over_time.ipynb
   appendices:
     - part: Guides
       chapters:

@@ -46,7 +46,8 @@ def beside_lmtp(folder: str) -> list[Row]:
     ward, found = TimedWard(DAYS, acute=0.5, weaning=-np.inf, whole_days=True), []
     for seed in range(COHORTS):
         table = ward.cohort(4000, seed)
-        wide = table.pivot(index="episode", columns="step", values=["action", "sign"])
+        varying = table.assign(low=1 * (table["sign"] < -1))
+        wide = varying.pivot(index="episode", columns="step", values=["action", "sign", "low"])
         wide.columns = [f"{name}_{step}" for name, step in wide.columns]
         last = table.groupby("episode").last()
         ended = {

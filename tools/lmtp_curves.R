@@ -9,7 +9,9 @@ rule <- function(data, trt) ifelse(data[[sub("action", "sign", trt)]] < -1, 0, d
 set.seed(0)
 curve <- suppressMessages(suppressWarnings(lmtp_survival(
   wide, paste0("action_", steps), paste0("died_", steps),
-  baseline = "age", time_vary = as.list(paste0("sign_", steps)),
+  baseline = "age", time_vary = lapply(steps, function(t) paste0(c("sign_", "low_"), t)),
+  # Only with the rule's condition, and its product with the action, can a GLM learn the ratio.
+  k = 1, learners_trt = "SL.glm.interaction",
   compete = paste0("discharged_", steps), shift = rule, estimator = "lmtp_sdr", folds = 5,
   control = lmtp_control(.learners_outcome_folds = 2, .learners_trt_folds = 2)
 )))

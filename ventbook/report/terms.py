@@ -6,7 +6,7 @@ __all__ = []
 # %% ../../nbs/source/report/terms.ipynb #9ee18367
 import re
 
-# %% ../../nbs/source/report/terms.ipynb #d41cc30a
+# %% ../../nbs/source/report/terms.ipynb #c96a1d66
 # A comma separates spellings. One in lower case is also found with a capital, and in the plural.
 GLOSSARY = {
     "actor-critic": "A way to train a policy (the actor) against a model of its outcomes (the critic).",
@@ -21,6 +21,9 @@ GLOSSARY = {
     "CI": "Confidence interval.",
     "CLIF": "Common Longitudinal ICU data Format.",
     "cmH2O": "Centimeters of water, a unit of pressure.",
+    "comparator": "The strategy that the policy is set against.",
+    "competing event": "An event after which the one of interest cannot happen. It is counted, and not censored.",
+    "cumulative incidence": "The share of all patients who have had an event by each time.",
     "CQL, cql": "Conservative Q-learning, which marks down actions that the records seldom show.",
     "cross-fitted": "Each patient's predictions come from a model fitted to other patients.",
     "discount": "The factor by which a reward counts for less with each step that it is delayed.",

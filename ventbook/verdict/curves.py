@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/curves.ipynb #fce68f26
+# %% ../../nbs/source/verdict/curves.ipynb #abeba6ce
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from ventbook.data.events import EVENT, NO_EVENT, event_times
 from ventbook.data.table import Decisions, Floats, Ints
-from ventbook.estimators.curves import Risks
+from ventbook.estimators.risks import Risks
 from ventbook.verdict.bands import band, projected
 from ventbook.verdict.finding import Finding
 from ventbook.verdict.interval import Interval

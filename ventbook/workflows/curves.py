@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/workflows/curves.ipynb #77f29f67
+# %% ../../nbs/source/workflows/curves.ipynb #fd9ab5cb
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -12,10 +12,10 @@ import numpy as np
 from ventbook.core.issues import problems
 from ventbook.core.progress import silent
 from ventbook.data.events import TimeToEvent, event_times
-from ventbook.estimators.curves import risks_of
 from ventbook.estimators.evaluation import evaluate
 from ventbook.estimators.nuisances import Nuisances, with_q_learner
 from ventbook.estimators.refits import until
+from ventbook.estimators.risks import risks_of
 from ventbook.verdict.curves import OverTime, allowance, over_time
 from ventbook.verdict.evidence import PolicyEvidence
 from ventbook.verdict.finding import judge
