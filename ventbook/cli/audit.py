@@ -13,7 +13,7 @@ import ventbook as vb
 from . import options as opt
 from .console import emit, run
 
-# %% ../../nbs/source/cli/audit.ipynb #95c9e365
+# %% ../../nbs/source/cli/audit.ipynb #2d762b47
 def audit(
     source: Annotated[
         Path,
@@ -23,7 +23,7 @@ def audit(
         str | None,
         typer.Option(
             metavar="SOURCE",
-            help='The folder of a policy saved by shape or study, a column, "always A", or a rule such as "cap 3".',
+            help='The folder of a policy saved by shape or study, a column, "always A", or a rule such as "cap 3" or "start when map < 65 within 2".',
         ),
     ] = None,
     gamma: opt.Discount = None,
@@ -73,7 +73,8 @@ def audit(
     when: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="CONDITION", help='Apply the rule only where, say, "ph > 7.25". Repeatable.'
+            metavar="CONDITION",
+            help='Apply the rule only where, say, "ph > 7.25" or "hours < 48". Repeatable.',
         ),
     ] = None,
     continuous: opt.Continuous = False,
@@ -101,6 +102,12 @@ def audit(
         list[str] | None,
         typer.Option(metavar="A,B", help="Also answer for the subgroups of these columns."),
     ] = None,
+    share: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Also write the JSON file that may leave a hospital, for pool."
+        ),
+    ] = None,
     randomized: opt.Randomized = False,
     cluster: opt.Cluster = None,
     check: Annotated[
@@ -108,6 +115,7 @@ def audit(
     ] = False,
     figures: opt.Figures = None,
     figure_format: opt.FigureFormat = "svg",
+    tables: opt.Tables = None,
 ) -> None:
     """Say whether a policy is better, worse, inconclusive or unreliable.
 
@@ -124,7 +132,7 @@ def audit(
     if flags.pop("check"):
         from ventbook.workflows.audit import preview
 
-        found = run(preview, flags | {"report": None, "figures": None})
+        found = run(preview, flags | dict.fromkeys(("report", "figures", "tables")))
         return emit(found.to_dict(), repr(found), as_json)
     result = run(vb.audit, flags)
     emit(result.to_dict(), result._text(result.understood), as_json)

@@ -14,7 +14,7 @@ from ventbook.cli import options as opt
 from ventbook.cli.console import emit, run
 from ventbook.core.errors import InputError
 
-# %% ../../nbs/source/cli/compare.ipynb #48c6fe22
+# %% ../../nbs/source/cli/compare.ipynb #66e58a3d
 def _named(option: str) -> tuple[str, str]:
     name, _, source = (part.strip() for part in option.partition("="))
     if not name or not source:
@@ -33,18 +33,18 @@ def compare(
         typer.Option(
             metavar="NAME=SOURCE",
             help="A column of recommended actions, the stem of columns STEM_0, STEM_1, ... of "
-            'probabilities, a saved policy\'s folder, "always A", or a rule such as "cap 15cmH2O when ph > 7.25". Repeatable.',
+            'probabilities, a saved policy\'s folder, "always A", or a rule such as "cap 15cmH2O when ph > 7.25" or "start when map < {55, 60, 65}". Repeatable.',
         ),
     ],
     report: opt.Report = None,
     odds: opt.Odds = 2.0,
     nudge: opt.Nudged = True,
     baselines: Annotated[
-        bool,
+        bool | None,
         typer.Option(
-            help="Add a random policy, the commonest action and a clone of the clinicians."
+            help="Add a random policy, the commonest action and a clone of the clinicians; by default, except in a trial."
         ),
-    ] = True,
+    ] = None,
     continuous: opt.Continuous = False,
     censored: opt.Censored = None,
     outcome: opt.Outcome = None,
@@ -60,6 +60,7 @@ def compare(
     cluster: opt.Cluster = None,
     figures: opt.Figures = None,
     figure_format: opt.FigureFormat = "svg",
+    tables: opt.Tables = None,
     gamma: opt.Discount = None,
     return_range: opt.ReturnRange = None,
     level: Annotated[

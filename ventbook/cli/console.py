@@ -52,20 +52,23 @@ def progress_bars() -> Iterator[Progress]:
 
         yield report
 
-# %% ../../nbs/source/cli/console.ipynb #e5957650
+# %% ../../nbs/source/cli/console.ipynb #dc7992b9
 @dataclass(frozen=True)
 class PageOutput:
-    """Where a command writes its page and its figures, if anywhere."""
+    """Where a command writes its page, its figures and its tables, if anywhere."""
 
     report: Path | None
     figures: Path | None
     figure_format: str
     force: bool
+    tables: Path | None = None
 
     def check(self, source: object = None) -> None:
         """Fail now if they could not be written, or would destroy something."""
         check_choice("--figure-format", self.figure_format, ("svg", "pdf"))
         folder = self.figures and check_writable(self.figures, folder=True)
+        if self.tables:
+            check_writable(self.tables, folder=True)
         if self.report is None:
             return
         from ventbook.report.page import check_page_path
@@ -78,19 +81,27 @@ class PageOutput:
             )
 
     def write(self, make: "Callable[[], Page]") -> None:
-        if self.report or self.figures:
+        if self.report or self.figures or self.tables:
             page = make().save(self.report, self.force)
             if self.figures:
                 page.save_figures(self.figures, self.figure_format, self.force)
+            if self.tables:
+                page.save_tables(self.tables, self.force)
 
 
 def run(workflow: Callable[..., Any], flags: Mapping[str, Any], **more: Any) -> Any:
     """Call a workflow with a command's flags, and write the page and figures that they ask for."""
     given = arguments(flags) | more
     source, _ = given.pop("source"), given.pop("as_json")
-    force = given["force"] if "out" in given else given.pop("force")  # a folder is the workflow's
+    force = (
+        given["force"] if {"out", "share"} & set(given) else given.pop("force")
+    )  # for its own files
     output = PageOutput(
-        given.pop("report", None), given.pop("figures"), given.pop("figure_format"), force
+        given.pop("report", None),
+        given.pop("figures"),
+        given.pop("figure_format"),
+        force,
+        given.pop("tables", None),
     )
     output.check(source)
     with progress_bars() as progress:

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['main']
 
-# %% ../../nbs/source/cli/main.ipynb #dd52f08e
+# %% ../../nbs/source/cli/main.ipynb #cf0da089
 import os
 import sys
 from collections.abc import Sequence
@@ -21,11 +21,12 @@ from .options import as_flag
 from .shape import shape
 from .simulate import simulate
 from .study import study
+from .trial import pool, trial
 from ..core.errors import InputError
 from ..core.options import spelled_by
 from ..core.scratch import tidy_when_stopped
 
-# %% ../../nbs/source/cli/main.ipynb #12537c94
+# %% ../../nbs/source/cli/main.ipynb #c1fc0e01
 _app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
@@ -38,6 +39,8 @@ _app.command()(cohort)
 _app.command()(behavior)
 _app.command()(audit)
 _app.command()(compare)
+_app.command()(trial)
+_app.command()(pool)
 _app.command()(shape)
 _app.command()(kernel)
 

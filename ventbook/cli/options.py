@@ -104,7 +104,7 @@ Censored = Annotated[
     ),
 ]
 
-# %% ../../nbs/source/cli/options.ipynb #27891755
+# %% ../../nbs/source/cli/options.ipynb #27142b8c
 Seed = Annotated[
     int,
     typer.Option(min=0, max=2**31 - 1, metavar="N", help="The same seed gives the same result."),
@@ -147,6 +147,10 @@ Report = Annotated[
 ]
 Figures = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Also save the report's figures in this folder.")
+]
+Tables = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Also save the report's tables in this folder, as CSV."),
 ]
 FigureFormat = Annotated[str, typer.Option(metavar="svg|pdf", help="The format of those figures.")]
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ventbook.data.table import Floats
 
-# %% ../../nbs/source/data/courses.ipynb #fed6d512
+# %% ../../nbs/source/data/courses.ipynb #406e67d2
 LASTING_DAYS = 2  # an extubation counts only if the patient outlives it by this long
 FREE_DAYS = 28
 
@@ -19,6 +19,19 @@ def _pair(stem: str, **days: Floats) -> dict[str, np.ndarray]:
     found = np.nan_to_num(np.array(list(days.values())), nan=np.inf)
     status = np.array(list(days), object)[found.argmin(axis=0)]
     return {f"meta_{stem}status": status, f"meta_{stem}days": found.min(axis=0).round(4)}
+
+
+def ventilator_free_days(courses: pd.DataFrame) -> Floats:
+    """The days from a lasting extubation to day 28. A death by then scores 0, and a loss is a gap."""
+    status, days, ending, ended = (
+        courses[f"meta_{name}"].to_numpy()
+        for name in ("status", "days", "ventilation_status", "ventilation_days")
+    )
+    lost = ((status == "censored") & (days < FREE_DAYS)) | (
+        (ending == "censored") & (ended < FREE_DAYS)
+    )
+    free = np.where(lost, np.nan, (FREE_DAYS - ended).clip(0).round(4) * (ending == "extubation"))
+    return np.where((status == "death") & (days <= FREE_DAYS), 0.0, free)
 
 
 def course_columns(
@@ -38,16 +51,10 @@ def course_columns(
     known = np.where(alive, known, np.nan)
     extubation = np.where(death < weaned + LASTING_DAYS, np.nan, weaned)
     unseen = np.where(np.isnan(weaned) & ~(death < ventilated + LASTING_DAYS), ventilated, np.nan)
-    free = np.where(
-        np.isnan(unseen) | (unseen >= FREE_DAYS),
-        FREE_DAYS - np.nan_to_num(extubation, nan=FREE_DAYS),
-        np.nan,
-    )
-    free = np.where(~left & (known < FREE_DAYS), np.nan, free.clip(0))
-    return pd.DataFrame(
+    found = pd.DataFrame(
         _pair("", death=death, discharge=np.where(left, known, np.nan), censored=known)
         | _pair("hospital_", death=death, discharge=discharge, censored=known)
         | _pair("ventilation_", death=death, extubation=extubation, censored=unseen)
-        | {"meta_ventilator_free_days": np.where(death <= FREE_DAYS, 0, free).round(4)}
-        | {"meta_follow_up": np.where(alive, ending, "death").astype(object)}
     )
+    found["meta_ventilator_free_days"] = ventilator_free_days(found)
+    return found.assign(meta_follow_up=np.where(alive, ending, "death").astype(object))

@@ -138,12 +138,12 @@ def _causes(table: pd.DataFrame, name: str, timing: Timing) -> tuple[Ints, tuple
     causes = np.array([*(number.get(label, NO_EVENT) for label in found), NO_EVENT])
     return causes[Setting(name, tuple(found)).codes(column)], (judged, *rivals)
 
-# %% ../../nbs/source/data/event_times.ipynb #62d008c7
+# %% ../../nbs/source/data/event_times.ipynb #6fdbb19d
 def _days(column: "pd.Series[Any]") -> Floats:
     return np.asarray((column / pd.Timedelta(days=1)).to_numpy(float))
 
 
-def _clocks(
+def clocks(
     table: pd.DataFrame, name: str, order: Order, timing: Timing
 ) -> tuple[Floats, Floats, float, str]:
     """When each decision was and each episode ended, how much sooner that may be, and the unit."""
@@ -197,7 +197,7 @@ def _even_times(horizon: float, ended: Floats) -> Floats:
         count = most if most >= min(horizon, 10) else count
     return np.append((horizon * np.arange(1, count) / count).round(9), horizon)
 
-# %% ../../nbs/source/data/event_times.ipynb #4b405d8a
+# %% ../../nbs/source/data/event_times.ipynb #c4a03442
 def read_event_times(
     table: pd.DataFrame, status: str, name: str, better: object, order: Order, timing: Timing
 ) -> TimeToEvent:
@@ -217,7 +217,7 @@ def read_event_times(
         "Its episode's last row says otherwise. Follow-up ends once, at the first event.",
     )
 
-    begins, ended, slack, unit = _clocks(table, name, order, timing)
+    begins, ended, slack, unit = clocks(table, name, order, timing)
     finals, early = table.iloc[order.rows[last]], begins[last] - ended >= max(slack, 1e-9)
     units = f" If the two are in different units, give a step's length in that of {name}, as in {option('step_length', '1/3')}."
     refuse(

@@ -142,7 +142,7 @@ class Treatment:
         """Those of every setting, side by side."""
         return np.hstack([self.marginal(chances, k) for k in range(len(self.settings))])
 
-# %% ../../nbs/source/data/treatment.ipynb #a0e208a0
+# %% ../../nbs/source/data/treatment.ipynb #875fde2b
 def find_labels(column: "pd.Series[Any]", name: str) -> Setting:
     often = column.value_counts()
     found = often.index[often > 0]
@@ -273,6 +273,14 @@ def find_treatment(
             f"{table.attrs['source']}: {treatment.name} make {' × '.join(map(str, treatment.shape))} = {count:,} actions; the limit is {MAX_JOINT:,}. Cut each into fewer bins."
         )
     return treatment
+
+
+def holds_doses(table: pd.DataFrame, columns: Sequence[str]) -> bool:
+    """Whether this is one column of numbers, too many and too fine to be a list of actions."""
+    if len(columns) != 1 or columns[0] not in table or find_treatment(table, columns):
+        return False
+    values = finite(table[columns[0]])
+    return bool(((values < 0) | (values >= MAX_ACTIONS) | (values % 1 != 0)).sum() >= 3)
 
 
 def read_actions(

@@ -3,7 +3,8 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/estimators/refits.ipynb #90bfc9ee
+# %% ../../nbs/source/estimators/refits.ipynb #25e593ae
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ventbook.core.progress import silent
@@ -15,7 +16,7 @@ from ventbook.estimators.fitted_q import FittedQ, StateValues
 from ventbook.estimators.nuisances import Nuisances, modelled, with_balance, with_q_learner
 from ventbook.learners.choice import Learners
 
-# %% ../../nbs/source/estimators/refits.ipynb #dd0792ac
+# %% ../../nbs/source/estimators/refits.ipynb #44f4ba60
 def _on_rows(made: Nuisances, data: Decisions, rows: Bools) -> Nuisances:
     own = {name: getattr(made, name) for name in ("x", "dosing", "uncensored", "loss", "logged")}
     return replace(made, data=data, **{n: x[rows] for n, x in own.items() if x is not None})
@@ -62,12 +63,13 @@ def usual_care_q(
     return with_q_learner(bare, silent, quick=False).outcome_model(gamma).usual_care
 
 
-def refit_without(made: Nuisances, feature: str) -> Nuisances:
-    """The models again, on one split, and blind to one feature. A sequence model is only asked again."""
+def refit_without(made: Nuisances, features: Sequence[str]) -> Nuisances:
+    """The models again, on one split, and blind to some features. A sequence model is only asked again."""
     width = made.x.shape[1] - len(made.encoder.learned)
     encoder = replace(made.encoder, history=made.encoder.history[: width - made.encoder.present])
     x = made.x[:, :width].copy()
-    x[:, encoder.columns_of(feature)] = 0
+    for feature in features:
+        x[:, encoder.columns_of(feature)] = 0
     data = replace(made.data, behavior=None, behavior_prob=None)
     bare = replace(made, data=data, encoder=encoder, x=x, splits=made.splits[:1], clinicians=None)
     return modelled(bare, silent, like=made)

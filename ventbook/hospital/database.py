@@ -3,8 +3,8 @@
 # %% auto #0
 __all__ = ['idle_rules', 'open_hospital']
 
-# %% ../../nbs/source/hospital/database.ipynb #f551dcc0
-from collections.abc import Iterator, Mapping
+# %% ../../nbs/source/hospital/database.ipynb #031e4785
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -18,15 +18,15 @@ from ..core.scratch import scratch_folder
 from ..data.reader import Source
 from .cells import cell_macros
 from .faults import warn_of_clock
-from .items import Item, load_items
+from .items import ON_DEMAND, Item, load_items
 from .layouts import Layout, layout_of
-from .opening import check_labels, declare, load_small, store_items
+from .opening import check_labels, codes_in, declare, load_small, store_items
 from .rules import HOUR, Rules, as_rules
 from .source import Hospital
 from .staging import stage
 from .tables import quoted, sql_file
 
-# %% ../../nbs/source/hospital/database.ipynb #4f753fc1
+# %% ../../nbs/source/hospital/database.ipynb #73efb06d
 @contextmanager
 def _connect(scratch: Path, rules: Rules) -> Iterator[duckdb.DuckDBPyConnection]:
     config: dict[str, Any] = {
@@ -92,10 +92,12 @@ def open_hospital(
     items: Source | None = None,
     rules: Rules | Mapping[str, Any] | None = None,
     progress: Progress = silent,
+    also: Collection[str] = (),
 ) -> Iterator[Hospital]:
     """Read a folder of hospital tables into the table `stays` and the view `checked`."""
     folder, layout = Path(source).expanduser(), layout_of(source)
     known, given, rules = load_items(items), rules, as_rules(rules)
+    known = {name: item for name, item in known.items() if name in also or name not in ON_DEMAND}
     # A whole set of rules, such as an account's, asks only for those that it changes.
     usual = plain(Rules())
     asked = [name for name, value in plain(rules).items() if value != usual[name]]
@@ -110,7 +112,8 @@ def open_hospital(
         hospital = Hospital(db, layout, known, rules, scratch=scratch, progress=progress)
         db.execute(cell_macros(layout.id_type, layout.time_type, layout.numbered_items))
         for table in layout.tables:
-            declare(hospital, folder, table)
+            if table not in layout.on_demand or codes_in(hospital, table):
+                declare(hospital, folder, table)
         for table in layout.small:
             load_small(hospital, table)
         store_items(hospital)

@@ -6,7 +6,7 @@ __all__ = []
 # %% ../../nbs/source/hospital/layout_clif.ipynb #35886744
 from ventbook.hospital.layouts import SEX, Events, Layout, Wording
 
-# %% ../../nbs/source/hospital/layout_clif.ipynb #3949de7f
+# %% ../../nbs/source/hospital/layout_clif.ipynb #6e6e7aad
 _SQL = """
 -- Hospitalizations that share a joined id are one course, which goes by the id of its first.
 CREATE TABLE parts AS
@@ -111,6 +111,7 @@ CLIF = Layout(
         "hospital_diagnosis": "hospitalization_id:id diagnosis_code diagnosis_code_format",
         "respiratory_support": "hospitalization_id recorded_dttm mode_category device_category "
         "tidal_volume_set peep_set mode_name?",
+        "position": "hospitalization_id recorded_dttm",
         "vitals": "hospitalization_id recorded_dttm vital_category vital_value",
         "labs": "hospitalization_id lab_collect_dttm lab_result_dttm lab_category "
         "lab_value_numeric reference_unit lab_specimen_category?",
@@ -120,12 +121,14 @@ CLIF = Layout(
     },
     unique={"patient": "patient_id", "hospitalization": "hospitalization_id"},
     optional=("hospital_diagnosis", "labs", "patient_assessments", "medication_admin_continuous"),
+    on_demand=("position",),
     id_type="VARCHAR",
     time_type="TIMESTAMPTZ",
     follow_up="unsure",
     trips=True,
     events={
         "respiratory_support": Events(_ID, "recorded_dttm"),
+        "position": Events(_ID, "recorded_dttm"),
         "vitals": Events(_ID, "recorded_dttm", "vital_category", "vital_value"),
         "labs": Events(
             *(_ID, "lab_collect_dttm", _OF_BLOOD, "lab_value_numeric"),
@@ -167,6 +170,7 @@ CLIF = Layout(
         "peep_total": "respiratory_support peep_obs",
         "mode": "respiratory_support mode_category",
         "device": "respiratory_support device_category",
+        "position": "position position_category",
         "fio2": "respiratory_support fio2_set",
         "set_respiratory_rate": "respiratory_support resp_rate_set",
         "height": "vitals height_cm",

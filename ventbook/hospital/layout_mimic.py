@@ -13,7 +13,7 @@ from ventbook.core.scratch import scratch_folder
 from ventbook.hospital.layouts import SEX, Events, Layout
 from ventbook.hospital.tables import find_table, open_table
 
-# %% ../../nbs/source/hospital/layout_mimic.ipynb #69ac5eeb
+# %% ../../nbs/source/hospital/layout_mimic.ipynb #9582d49e
 _SQL = """
 CREATE VIEW icu_stays AS
 SELECT stay_id AS episode, i.subject_id AS patient, i.hadm_id AS admission, intime, outtime,
@@ -123,6 +123,7 @@ MIMIC = Layout(
         "peep_total": "chartevents 224700",
         "mode": "chartevents 223849 229314",
         "device": "chartevents 226732",
+        "position": "chartevents 224093",
         "fio2": "chartevents 223835",
         "set_respiratory_rate": "chartevents 224688",
         "height": "chartevents 226730 226707:inch",

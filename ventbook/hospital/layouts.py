@@ -33,7 +33,7 @@ class Events:
     largest: bool = False  # of several values at one time, take the largest in place of the mean
     dense: bool = False  # so large that only the ventilated stays' rows are read
 
-# %% ../../nbs/source/hospital/layouts.ipynb #6d0a9e78
+# %% ../../nbs/source/hospital/layouts.ipynb #6aae2bbc
 @dataclass(frozen=True)
 class Wording:
     """The words that a column of a small table may hold. Others are counted as unreadable."""
@@ -68,6 +68,7 @@ class Layout:
     sql: str = ""
     numbered_items: bool = False
     skippable: tuple[str, ...] = ()  # further tables that the user may choose to go without
+    on_demand: tuple[str, ...] = ()  # tables that are opened only if an item in them is wanted
     computed: Mapping[str, str] = field(default_factory=dict)  # SQL for "table.column"
     stand_ins: Mapping[str, str] = field(default_factory=dict)  # a column to read if one is absent
     follow_up: str = "none"  # deaths after discharge are "known", "unsure", or there are "none"

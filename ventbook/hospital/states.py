@@ -3,7 +3,9 @@
 # %% auto #0
 __all__ = ['ratios', 'decision_index', 'added_infusions', 'find_states', 'find_fluids']
 
-# %% ../../nbs/source/hospital/states.ipynb #49bbb4cc
+# %% ../../nbs/source/hospital/states.ipynb #5fc088aa
+from collections.abc import Sequence
+
 import pandas as pd
 
 from ..data.table import FEATURES
@@ -12,7 +14,7 @@ from .rules import HOUR
 from .source import Hospital
 from .tables import quoted, sql_file
 
-# %% ../../nbs/source/hospital/states.ipynb #a61b5a9b
+# %% ../../nbs/source/hospital/states.ipynb #1a8de33a
 def ratios(states: pd.DataFrame) -> dict[str, "pd.Series[float]"]:
     """The features that are ratios of two others, as far as the table has their parts."""
     found = {}
@@ -50,10 +52,12 @@ def added_infusions(hospital: Hospital) -> list[str]:
     ]
 
 
-def find_states(hospital: Hospital) -> tuple[pd.DataFrame, pd.DataFrame]:
+def find_states(hospital: Hospital, also: Sequence[str] = ()) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The measured features of each decision: without carrying forward, and with it."""
     built_in, given = set(default_items()["variable"]), added_infusions(hospital)
-    variables = [name for name in hospital.items if name in FEATURES or name not in built_in]
+    variables = [
+        name for name in hospital.items if name in (*FEATURES, *also) or name not in built_in
+    ]
     hospital.db.execute(sql_file("derived"))
     long = hospital.frame(
         sql_file("states"),

@@ -3,7 +3,8 @@
 # %% auto #0
 __all__ = ['find_ventilation', 'keep_stays']
 
-# %% ../../nbs/source/hospital/ventilation.ipynb #24a2758b
+# %% ../../nbs/source/hospital/ventilation.ipynb #9499d53d
+from collections.abc import Collection
 from itertools import groupby
 
 import pandas as pd
@@ -14,7 +15,7 @@ from .rules import HOUR
 from .source import Hospital
 from .tables import sql_file
 
-# %% ../../nbs/source/hospital/ventilation.ipynb #4a00bfd0
+# %% ../../nbs/source/hospital/ventilation.ipynb #5598a3a6
 def _read_words(hospital: Hospital) -> None:
     """Decide what each charted mode and device means, and count how often it occurs."""
     hospital.db.execute(
@@ -43,8 +44,8 @@ def _read_words(hospital: Hospital) -> None:
     )
 
 
-def find_ventilation(hospital: Hospital) -> dict[str, int]:
-    """Make the table `ventilation` of eligible stays. Returns how many each rule leaves."""
+def find_ventilation(hospital: Hospital, only: Collection[str] | None = None) -> dict[str, int]:
+    """Make the table `ventilation` of eligible stays, by all rules or `only` some. Returns how many each leaves."""
     rules, hold = hospital.rules, hospital.items["mode"].hold_hours * HOUR
     _read_words(hospital)
     rows = hospital.db.execute(sql_file("settings")).fetchall()
@@ -73,7 +74,8 @@ def find_ventilation(hospital: Hospital) -> dict[str, int]:
         "Survival documented": "outcome_known",
         "Death records agree": "NOT contradicted AND (day_of(finish) > death_day + 1) IS NOT TRUE",
     }.items():
-        left[rule] = keep_stays(hospital, condition)
+        if only is None or rule in only:
+            left[rule] = keep_stays(hospital, condition)
     return left
 
 

@@ -3,24 +3,27 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/policies/conditions.ipynb #66e1ae15
+# %% ../../nbs/source/policies/conditions.ipynb #8ae5bb28
 import operator
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ventbook.core.errors import InputError, listed
+from ventbook.core.issues import Issue, warning
 from ventbook.core.options import option
 from ventbook.data.columns import finite, is_text
 from ventbook.data.features import levels_of
 from ventbook.data.outcomes import TRUTH_WORDS, as_flag
 from ventbook.data.reader import column_name
-from ventbook.data.table import Bools
+from ventbook.data.steps import DAY, GIVEN_STEP, clock
+from ventbook.data.table import Bools, Decisions, Floats
 
-# %% ../../nbs/source/policies/conditions.ipynb #7a4c1620
+# %% ../../nbs/source/policies/conditions.ipynb #4b701a88
 _SIGNS = {
     "<": operator.lt,
     "<=": operator.le,
@@ -51,9 +54,10 @@ class Condition:
                 f"Cannot use {option('when', text)}. It must be one comparison: a column, then one of "
                 '< <= > >= == !=, then a value, as in "ph > 7.25". Give several to require them all.'
             )
-        return cls(
-            column_name(found["column"]), _SPELLINGS.get(found["sign"], found["sign"]), value
-        )
+        column, sign = column_name(found["column"]), _SPELLINGS.get(found["sign"], found["sign"])
+        if column in ("step", "hours") and (timed := re.fullmatch(r"([\d.]+) ?h(ours?)?", value)):
+            column, value = "hours", timed[1]
+        return cls(column, sign, value)
 
     def __str__(self) -> str:
         return f"{self.column} {self.sign} {self.value}"
@@ -78,3 +82,54 @@ class Condition:
                 f"== or != with one of {listed(sorted(set(names) - {''}))}."
             )
         return np.asarray((compare(names, level) & (names != ""))[codes])
+
+# %% ../../nbs/source/policies/conditions.ipynb #ee37052d
+def _hours(data: Decisions) -> Floats | None:
+    table, width = data.table(), (data.origin.cohort or {}).get("settings", {}).get("window_hours")
+    if DAY in table:
+        return (24 * finite(table[DAY])[data.rows]).round(2)
+    if width:
+        return np.asarray(data.step * width, float)
+    if GIVEN_STEP in table and (times := clock(table, GIVEN_STEP))[1]:
+        return times[0][data.rows]
+    return None
+
+
+def step_hours(data: Decisions) -> float | None:
+    """The usual time between decisions, if the table says."""
+    if not data.step.any() or (hours := _hours(data)) is None:
+        return None
+    return float(np.median(np.diff(hours)[data.step[1:] > 0]).round(1))
+
+
+def with_clock(data: Decisions, conditions: Sequence[Condition]) -> Decisions:
+    if "hours" in data.source or all(each.column != "hours" for each in conditions):
+        return data
+    if (hours := _hours(data)) is None:
+        raise InputError(
+            f"{data.origin.source} does not say how many hours a step lasts. Put the condition on step, or add a column of hours."
+        )
+    column = np.zeros(len(data.source))
+    column[data.rows] = hours - hours[data.starts][data.episode]
+    return replace(data, source=data.source.assign(hours=column))
+
+
+def check_columns(conditions: Sequence[Condition], data: Decisions) -> None:
+    for each in conditions:
+        if each.column in ("action", "reward", "behavior_prob", "policy_prob", *data.roles):
+            raise InputError(
+                f"Cannot use {option('when', str(each))}: {each.column} comes after the action."
+            )
+        if each.column not in data.source or each.column in data.dropped:
+            raise InputError(
+                f"Cannot use {option('when', str(each))}: {data.origin.source} has no "
+                f"column {each.column!r} for a comparison. It has {listed((n for n in data.source if n not in data.dropped), 40)}."
+            )
+
+
+def unadjusted(conditions: Sequence[Condition], data: Decisions) -> list[Issue]:
+    """A warning if the conditions read what the model of the clinicians does not."""
+    unused = [c.column for c in conditions if c.column not in (*data.features, "step", "hours")]
+    return [warning("unadjusted_condition", columns=unused)] * bool(
+        unused and data.behavior_prob is None
+    )

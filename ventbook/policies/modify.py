@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Modify']
 
-# %% ../../nbs/source/policies/modify.ipynb #5d87bce9
+# %% ../../nbs/source/policies/modify.ipynb #fa861488
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -17,17 +17,18 @@ from ..core.options import option
 from ..data.actions import Doses
 from ..data.cells import spelled
 from ..data.columns import finite
+from ..data.dose_bins import DoseBins
 from ..data.reader import column_name
 from ..data.table import Decisions, Floats, Ints, is_cohort
 from ..data.treatment import VENTILATOR, Setting
 from .asking import ask
 from .base import Policy
-from .conditions import Condition
+from .conditions import Condition, check_columns, unadjusted, with_clock
 from .limits import Amount, condition_in_actions, in_actions
 from .modified import ModifiedTreatment
 from .shift import DoseShift
 
-# %% ../../nbs/source/policies/modify.ipynb #dcea60f5
+# %% ../../nbs/source/policies/modify.ipynb #d774c2c1
 _Amount = float | str | Mapping[str, float | str]
 
 
@@ -44,14 +45,15 @@ class Modify:
     cap
         In place of a function: the highest action allowed. Where the actions are bins of a dose,
         it is a bin's number, or an edge with its unit, such as "15cmH2O". With several settings,
-        a dict from a setting's name to its limit.
+        a dict from a setting's name to its limit. A column of doses is cut into bins at it.
     floor
         In place of a function: the lowest action allowed, given as for `cap`. An edge belongs to
         the bin below it, so a floor at an edge allows only the doses above it.
     shift
         In place of a function: what to add. An action that it would move off the list stays.
     when
-        Comparisons such as "ph > 7.25". The rule applies only where all of them hold.
+        Comparisons such as "ph > 7.25" or "hours < 48". The rule applies only where all of them
+        hold.
     """
 
     function: Callable[[pd.DataFrame, Any], Any] | None = None
@@ -102,7 +104,7 @@ def _in_words(amounts: Mapping[tuple[str, str], object], conditions: Sequence[st
     when = f", when {' and '.join(conditions)}" * bool(conditions)
     return (", then ".join(parts) or "a function") + when
 
-# %% ../../nbs/source/policies/modify.ipynb #429d24b6
+# %% ../../nbs/source/policies/modify.ipynb #47602116
 def listed_actions(data: Decisions) -> Ints:
     """The actions that exist: those taken, and those that the table gives a chance."""
     known = np.bincount(data.action, minlength=data.n_actions) >= (not data.joint)
@@ -117,7 +119,8 @@ def _moved(rule: Modify, setting: Setting, exist: Ints, amounts: dict[str, float
         )
     values, shift = np.array(setting.levels, float), amounts.get("shift", 0)
     shown = listed((setting.labels[k] if not setting.words else k for k in exist), 30)
-    moved = setting.codes(values + shift)
+    moved, gapped = setting.codes(values + shift), isinstance(setting, DoseBins) and setting.gapped
+    exist = exist[exist > 0] if gapped else exist
     if not np.isin(moved[exist], exist).any() and (
         shift % 1 or np.any(np.diff(values[exist]) != 1)
     ):
@@ -133,9 +136,8 @@ def _moved(rule: Modify, setting: Setting, exist: Ints, amounts: dict[str, float
         raise InputError(
             f"The rule ({rule}) leaves no action that exists. The actions are {shown}."
         )
-    return np.asarray(
-        np.where(np.isin(moved, exist), moved, np.arange(len(values))).clip(allowed[0], allowed[-1])
-    )
+    moved = np.where(np.isin(moved, exist), moved, np.arange(len(values)))
+    return np.append(moved[:gapped], moved[gapped:].clip(allowed[0], allowed[-1]))
 
 
 def _setting_named(data: Decisions, name: str) -> Setting | None:
@@ -167,32 +169,27 @@ def _from_amounts(
         notes += found
     if isinstance(data.actions, Doses):
         if rule.cap is not None or rule.floor is not None:
-            raise InputError(f"A cap or a floor {_NEEDS_BINS}")
+            raise InputError(
+                "A cap or a floor needs the dose in bins, and a shift needs it as it is. Ask one question at a time."
+            )
         return lambda _, dose: dose + own[treatment.name]["shift"], words, notes
     parts, exist = treatment.split(np.arange(data.n_actions)), treatment.split(listed_actions(data))
     for k, setting in enumerate(treatment.settings):
         if amounts := own[setting.name]:
             parts[k] = _moved(rule, setting, np.unique(exist[k]), amounts)[parts[k]]
             top = setting.levels[exist[k].max()]
-            if amounts.get("cap", -np.inf) > top and not setting.edges:
+            if amounts.get("cap", -np.inf) > top and not setting.words:
                 notes.append(warning("cap_above_actions", cap=amounts["cap"], top=top))
     instead = treatment.join(parts)
     return lambda _, action: instead[action], words, notes
-
-
-_NEEDS_BINS = (
-    "piles many doses on one point, and no weight can stand for that. Cut the dose into bins, with "
-    "an edge at that point, and audit the bins. Or shift the dose, and leave alone "
-    'those that are near the limit, with the condition "action >= VALUE".'
-)
 
 
 class _RuleReader:
     """A rule, tried on one table."""
 
     def __init__(self, rule: Modify, data: Decisions) -> None:
-        self.rule, self.data = rule, data
         self.conditions = [Condition.parse(text) for text in rule.when]
+        self.rule, self.data = rule, (data := with_clock(data, self.conditions))
         self.function, amounts, notes = (
             (rule.function, {}, []) if rule.function else _from_amounts(rule, data)
         )
@@ -207,34 +204,17 @@ class _RuleReader:
         self.views = [
             (view.treatment.settings[0], listed_actions(view)) for view in data.by_setting()
         ]
-        self._check_columns()
+        check_columns([each for each in self.conditions if each.column not in self.own], data)
         self.answer, self.states, self.notes = ask(self._answer, data, self.logged, recount=False)
-        self.notes += notes
-        known = (*data.features, "step", *self.own)
-        unused = [each.column for each in self.conditions if each.column not in known]
-        if unused and data.behavior_prob is None:
-            self.notes.append(warning("unadjusted_condition", columns=unused))
+        self.notes += notes + unadjusted(
+            [c for c in self.conditions if c.column not in self.own], data
+        )
 
     def policy(self) -> Policy:
         if isinstance(self.data.actions, Doses):
             self._check_doses(self.data.actions)
             return DoseShift(self, self.answer, self.description)
         return ModifiedTreatment(self._tabulated(), listed_actions(self.data), self.description)
-
-    def _check_columns(self) -> None:
-        source = self.data.source
-        for each in self.conditions:
-            if each.column in self.own:
-                continue
-            if each.column in ("reward", "behavior_prob", "policy_prob", *self.data.roles):
-                raise InputError(
-                    f"Cannot use {option('when', str(each))}: {each.column} comes after the action."
-                )
-            if each.column not in source or each.column in self.data.dropped:
-                raise InputError(
-                    f"Cannot use {option('when', str(each))}: {self.data.origin.source} has no "
-                    f"column {each.column!r} for a comparison. It has {listed((n for n in source if n not in self.data.dropped), 40)}."
-                )
 
     def _spelled(self, action: Any) -> dict[str, Any]:
         """These actions under the name of each setting, as the table spells them."""
@@ -328,7 +308,10 @@ class _RuleReader:
         )
         little, moved = 2e-5 * np.ptp(doses.knots), self.answer != dose
         if (moved & (np.abs(self(dose + little) - self.answer) < little / 100)).any():
-            raise InputError(f"The rule acts as a cap, a floor or a fixed dose. It {_NEEDS_BINS}")
+            raise InputError(
+                "The rule acts as a cap, a floor or a fixed dose. It piles many doses on one point, and no weight can stand for that. "
+                f"Give it as a limit, as in {option('policy', 'cap 15')}, and the dose is cut into bins for you."
+            )
         given = np.unique(dose.round(9))
         inside = moved & (self.answer > given[0]) & (self.answer < given[-1])
         if (

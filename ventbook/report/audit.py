@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['plot_advantage', 'plot_weight_shares', 'audit_sections', 'audit_page']
 
-# %% ../../nbs/source/report/audit.ipynb #7f21fb72
+# %% ../../nbs/source/report/audit.ipynb #6f639ab9
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from .behavior import features_block, plot_calibration
 from .curves import curve_sections
 from .disclosure import disclosed_audit
 from ventbook.report.findings import (
+    balance_sections,
     confounding_section,
     facts,
     outcome_section,
@@ -24,11 +25,12 @@ from ventbook.report.findings import (
     records_section,
 )
 from .forest import Ruler
-from .nudge import both_answers, nudge_section
+from .nudge import nudge_section
 from .page import Block, Page, Section, Table, picture, render_page
 from .result import Audit
 from .site import site_notice, site_section
 from .subgroups import subgroup_sections
+from .terms import titled
 from .treatment import treatment_section
 from .wording import with_interval
 
@@ -71,7 +73,7 @@ def plot_weight_shares(audit: Audit, ax: "Axes | None" = None) -> "Axes":
     ax.legend()
     return ax
 
-# %% ../../nbs/source/report/audit.ipynb #c50b0f5c
+# %% ../../nbs/source/report/audit.ipynb #328fc95a
 _ESTIMATORS = {
     "is": "Importance sampling (IS)",
     "wis": "Weighted importance sampling (WIS)",
@@ -239,10 +241,11 @@ def audit_sections(audit: Audit) -> list[Section]:
         *curve_sections(_traced(audit)),
         records_section(audit.understood),
         outcome_section(audit),
-        treatment_section(audit),
-        nudge_section(audit),
-        *subgroup_sections(audit),
+        *balance_sections(audit),
         confounding_section(audit),
+        treatment_section(audit),
+        *subgroup_sections(audit),
+        nudge_section(audit),
         *reach_section(audit),
         _paper(audit),
         _estimators(audit),
@@ -254,11 +257,13 @@ def audit_sections(audit: Audit) -> list[Section]:
 def audit_page(audit: Audit) -> Page:
     """An audit as a self-contained HTML report."""
     audit = disclosed_audit(audit)
+    read = audit.understood
     return render_page(
-        "Audit of a treatment policy",
+        f"{titled(read.treatment)}: a policy against {audit._words.versus}"
+        + ", in simulated patients" * audit.settings["simulated"],
         audit.headline,
         audit_sections(audit),
         audit.verdict,
-        both_answers(audit),
-        [site_notice(audit.site)] if audit.site else [],
+        audit.answers[1:],
+        [audit.question, *([site_notice(audit.site)] if audit.site else [])],
     )

@@ -21,7 +21,7 @@ from ventbook.report.understanding import Understanding
 from ventbook.report.wording import Words, changes_of, with_interval, words_for
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/comparison.ipynb #34e5206d
+# %% ../../nbs/source/report/comparison.ipynb #6fd0bfd3
 @dataclass(frozen=True, kw_only=True)
 class Entry(Answer):
     """One policy's answer against the clinicians."""
@@ -48,6 +48,18 @@ class Contrast:
     nudge: dict[str, Any] | None  # the same five figures, for their nudges
 
 
+@dataclass(frozen=True)
+class Family:
+    """Policies that differ in one threshold. Each list has an entry for each, from the lowest."""
+
+    name: str
+    values: list[float]
+    policies: list[str]  # their names
+    outcome: list[Interval | None]  # the level under each, in a named outcome's own terms
+    advantage: list[Interval]
+    verdicts: list[str]
+
+
 @dataclass(frozen=True, repr=False)
 class Comparison:
     """Policies judged on the same patients. All of its intervals hold together.
@@ -63,6 +75,9 @@ class Comparison:
         For each pair, `first`, `second`, their `verdict` and the `advantage`, which is positive
         where the first does better. The `difference` is first minus second as the page shows it:
         with `outcome=`, in that outcome's own coding.
+    families
+        For each family of thresholds, its `values`, and at each the `outcome`, the `advantage`
+        and the verdict. `plot_family(name)` draws them.
     table
         A data frame with a row for each policy, in words.
     behavior_value
@@ -87,6 +102,7 @@ class Comparison:
 
     policies: list[Entry]
     contrasts: list[Contrast]
+    families: list[Family]
     episodes: int
     patients: int
     decisions: int
@@ -122,6 +138,12 @@ class Comparison:
         parts = {entry.name: entry.per_episode() for entry in self.policies}
         return pd.concat(parts, names=["policy"]).reset_index(level=0).reset_index(drop=True)
 
+    def plot_family(self, name: str | None = None, ax: Any = None) -> Any:
+        """The outcome against a family's threshold, with its band. By default, the first family's."""
+        from ventbook.report.compare import plot_family
+
+        return plot_family(self, name, ax)
+
     def to_frame(self) -> pd.DataFrame:
         """A row for each policy, and for each nudge."""
         return pd.DataFrame(
@@ -154,6 +176,25 @@ class Comparison:
         return verdict + f", {self.size(interval)}" * (verdict != "unreliable")
 
     @property
+    def contrast(self) -> str:
+        """How the user's own policies stand against each other, if there are several."""
+        own = [entry.name for entry in self.policies if not entry.baseline]
+        pairs = [c for c in self.contrasts if c.first in own and c.second in own]
+        sound = [c for c in pairs if c.verdict != "unreliable"]
+        if not sound:
+            return "These data cannot tell the policies apart." * bool(pairs)
+        decided = [c for c in sound if c.verdict != "inconclusive"]
+        if len(pairs) > 1 and not decided:
+            return "No policy is shown to differ from another."
+        c = max(decided or sound, key=lambda c: abs(c.advantage.estimate))
+        finding = f"is {c.verdict} than" if decided else "is not shown to differ from"
+        lead = (
+            f"Of {len(pairs)} pairs, {len(decided)} {'differs' if len(decided) == 1 else 'differ'}. At the widest, "
+            * (len(pairs) > 1)
+        )
+        return f"{lead}{c.first!r} {finding} {c.second!r}: {self.size(c.advantage, ' ' + self.unit[1])}."
+
+    @property
     def headline(self) -> str:
         def better(verdicts: dict[str, str]) -> str:
             if set(verdicts.values()) == {"unreliable"}:
@@ -164,7 +205,7 @@ class Comparison:
             return f"{', '.join(names)} {'is' if len(names) == 1 else 'are'} better than {self._words.clinicians}"
 
         own = [entry for entry in self.policies if not entry.baseline]
-        text = f"Followed every time: {better({p.name: p.verdict for p in own})}."
+        text = f"{self.contrast} Followed every time: {better({p.name: p.verdict for p in own})}.".lstrip()
         if nudges := {p.name: p.nudge.verdict for p in own if p.nudge}:
             text += f" {self.nudged}: {better(nudges)}."
         return text
@@ -206,7 +247,7 @@ class Comparison:
                     )
         return sorted(lines, key=lambda line: line.startswith(self.nudged)) or [
             "No policy is shown to differ from another."
-        ]
+        ] * (not self.contrast)
 
     @property
     def notes(self) -> list[str]:

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/contest.ipynb #66ff0823
+# %% ../../nbs/source/report/contest.ipynb #21c1e7ec
 from itertools import combinations
 from typing import Any
 
@@ -11,9 +11,9 @@ import numpy as np
 
 from ventbook.core.errors import listed
 from ventbook.core.issues import distinct
-from ventbook.data.table import Decisions
+from ventbook.data.table import Decisions, is_simulated
 from ventbook.report.answers import Nudge, answer_of, exposing
-from ventbook.report.comparison import Comparison, Contrast, Entry
+from ventbook.report.comparison import Comparison, Contrast, Entry, Family
 from ventbook.report.issues import say
 from ventbook.report.site import SiteCheck
 from ventbook.report.source import source_issues
@@ -24,7 +24,7 @@ from ventbook.verdict.analysis import Contest, Entrant, Nudged
 from ventbook.verdict.balance import balance
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/contest.ipynb #9ba6fafa
+# %% ../../nbs/source/report/contest.ipynb #7d0ff2bd
 def _entry(name: str, each: Entrant, data: Decisions) -> Entry:
     w = words_for(data.randomized)
     told = answer_of(each.finding, data, each.proposal.policy.kind, w, each.over_time)
@@ -52,7 +52,20 @@ def _contrast(found: Contest, first: str, second: str) -> Contrast:
     return Contrast(first, second, **figures(False), nudge=figures(True))
 
 
-def comparison_of(found: Contest) -> Comparison:
+def _family(name: str, values: dict[str, float], entries: list[Entry]) -> Family:
+    members = [entry for entry in entries if entry.name in values]
+    levels = [each.outcome.policy if each.outcome else None for each in members]
+    return Family(
+        name,
+        [*values.values()],
+        [*values],
+        levels,
+        [e.advantage for e in members],
+        [e.verdict for e in members],
+    )
+
+
+def comparison_of(found: Contest, families: dict[str, dict[str, float]]) -> Comparison:
     data, made, question = found.data, found.nuisances, found.question
     entries = [_entry(name, each, data) for name, each in found.entrants.items()]
     own = {name: each.proposal for name, each in found.entrants.items() if not each.baseline}
@@ -62,10 +75,15 @@ def comparison_of(found: Contest) -> Comparison:
     )
     arms = [follows for f in sound if not (follows := np.asarray(f.final_weights) > 0).all()]
     settings = {n: getattr(question, n) for n in ("gamma", "seed", "level", "odds", "return_range")}
-    settings |= {"corrected_level": found.level, "randomized": data.randomized}
+    settings |= {
+        "simulated": is_simulated(data),
+        "corrected_level": found.level,
+        "randomized": data.randomized,
+    }
     return Comparison(
         policies=entries,
         contrasts=[_contrast(found, *pair) for pair in combinations(found.entrants, 2)],
+        families=[_family(name, values, entries) for name, values in families.items()],
         episodes=data.n_episodes,
         patients=data.n_patients,
         decisions=len(data),

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/curves.ipynb #93f124a4
+# %% ../../nbs/source/report/curves.ipynb #75e56401
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from ventbook.core.errors import InputError, listed
 from ventbook.core.style import CLINICIANS, POLICY, TRUTH, axes
-from ventbook.report.answers import Answer, Nudge
+from ventbook.report.answers import Answer
 from ventbook.report.page import Block, Section, picture
 from ventbook.report.wording import with_interval
 from ventbook.verdict.curves import Curve, FollowUp
@@ -20,7 +20,7 @@ from ventbook.verdict.interval import Interval
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/curves.ipynb #3a87f021
+# %% ../../nbs/source/report/curves.ipynb #ce864657
 def _line(ax: "Axes", curve: Curve, points: list[Interval], color: str, label: str) -> None:
     """It starts from nothing, unless it was read at time 0."""
     rows = [(t, *vars(each).values()) for t, each in zip(curve.times, points, strict=True)]
@@ -66,10 +66,10 @@ def plot_curves(answer: Answer, event: str | None = None, ax: "Axes | None" = No
         raise InputError(f"There is no curve for {event!r}. The events are {listed(drawn, 20)}.")
     ax, curve = axes(ax), drawn[next(iter(drawn)) if event is None else str(event)]
     names = {
-        "policy": ("Nudge" if isinstance(answer, Nudge) else "Policy", POLICY),
+        "policy": ("Nudge" if answer._kind == "nudge" else "Policy", POLICY),
         "comparator": ("Comparator" if answer._words.comparator else "Observed", CLINICIANS),
     }
-    ours = answer.called if isinstance(answer, Nudge) else "With the policy"
+    ours = "With the nudge" if answer._kind == "nudge" else "With the policy"
     _line(ax, curve, curve.policy, POLICY, ours)
     _line(ax, curve, curve.comparator, CLINICIANS, answer._words.versus_heading)
     _time_axis(ax, answer.follow_up)

@@ -13,7 +13,7 @@ from ventbook.report.understanding import Understanding
 from ventbook.report.wording import about, with_interval
 from ventbook.verdict.planning import plans
 
-# %% ../../nbs/source/report/findings.ipynb #55e61442
+# %% ../../nbs/source/report/findings.ipynb #b0e6ba15
 def facts(rows: dict[str, object], caption: str = "") -> Table:
     return Table(
         pd.DataFrame({"What": list(rows), "Result": pd.Series(rows.values(), dtype=object)}),
@@ -25,7 +25,7 @@ def records_section(read: Understanding) -> Section:
     return Section("How the table was understood", [facts(dict(read.rows()))])
 
 
-def _column(effect: WordedEffect, usual: str) -> dict[str, str]:
+def effect_rows(effect: WordedEffect, usual: str) -> dict[str, str]:
     rows = {
         usual: effect.level(effect.comparator),
         "With the policy": effect.level(effect.policy),
@@ -54,7 +54,7 @@ def outcome_section(audit: Audit) -> Section:
     if effect := audit.outcome:
         if sound:
             table = pd.DataFrame(
-                {how: _column(each, audit._words.versus_heading) for how, each in sound.items()}
+                {how: effect_rows(each, audit._words.versus_heading) for how, each in sound.items()}
             )
             if audit.settings.get("cross_fitted"):
                 whose = dict(zip(findings, ("Shaped", "Unconstrained"), strict=False))
@@ -95,6 +95,23 @@ def outcome_section(audit: Audit) -> Section:
     return Section("The outcome", blocks)
 
 
+_MOST_BALANCED = 10
+
+
+def balance_sections(audit: Audit) -> list[Section]:
+    table = audit.balance().dropna()
+    if not len(table):
+        return []
+    worst = table.loc[table[["before", "after"]].abs().max(axis=1).nlargest(_MOST_BALANCED).index]
+    worst = worst.round(2).set_axis(["Feature", "As recorded", "After weighting"], axis=1)
+    over = (table["after"].abs() > 0.1).sum()
+    text = f"Weighting should make the patients who got each action look alike. After it, {over} of {len(table)} features differ by over 0.1 standard deviations. The outcome model adjusts for what is left."
+    caption = (
+        "The widest standardized difference between two actions, for the features that differ most."
+    )
+    return [Section("Balance", [text, Table(worst, caption)])]
+
+
 def confounding_section(audit: Audit) -> Section:
     given: list[Block] = ["No data can confirm these assumptions:", audit.assumptions]
     if audit.settings.get("randomized"):
@@ -118,7 +135,7 @@ def confounding_section(audit: Audit) -> Section:
         shift = left["with"] - left["without"]
         reaches = abs(shift) >= abs(left["with"])
         blocks.append(
-            f"An uncharted factor as strong as {left['feature']!r} could move the estimate as far again, in either direction. That is "
+            f"An uncharted factor as strong as {audit._strongest} could move the estimate as far again, in either direction. That is "
             + (
                 "enough to erase it."
                 if reaches

@@ -17,7 +17,7 @@ from ventbook.report.wording import Words
 
 _Sentence = str | Callable[[Any], str]
 
-# %% ../../nbs/source/report/issues.ipynb #52409b2a
+# %% ../../nbs/source/report/issues.ipynb #69263b25
 def _whole(size: float) -> str:
     """Rounded down, so that it does not seem to reach what is needed."""
     return f"{size if isinstance(size, int) else int(size):,}"
@@ -53,6 +53,10 @@ _PROBLEMS: dict[str, tuple[_Sentence, _Sentence]] = {
     "of_comparator": (
         lambda n: f"With the comparator as the policy: {say(n.of, n.w)}",
         "Choose a comparator that the records show more often, or set the policy against usual care.",
+    ),
+    "faulty_sites": (
+        "Hospitals that hold {share:.0%} of the patients have a problem that pooling does not cure: {names:8 names}.",
+        "Have each mend what its own report names, and share again. Leaving it out would change whom the answer is about.",
     ),
     "few_clusters": (
         "There are only {clusters} clusters, and at least {needed} are needed.",
@@ -150,7 +154,7 @@ def restriction(kind: str, w: Words) -> str:
         return 'Use a smaller shift, or leave alone the doses near that end, as with --when "action >= VALUE".'
     return f"Restrict the policy to actions that {w.use} in such patients."
 
-# %% ../../nbs/source/report/issues.ipynb #cb83d92f
+# %% ../../nbs/source/report/issues.ipynb #5021ffdc
 def where(violation: Issue) -> str:
     """The patients, or the doses, of a violation of positivity."""
     n = SimpleNamespace(**violation.numbers)
@@ -208,6 +212,9 @@ _OF_THE_TABLE: dict[str, _Sentence] = {
     "late_starts": "Not all episodes start at step 0 or 1. Each is taken to begin with its first row, so whatever came before is unknown to the models.",
     "rounded_probabilities": "The behavior probabilities have two decimals, and {share:.0%} of the logged actions' are under 0.05, where rounding can change a weight by a tenth to a half. Save more decimals if you can.",
     "propensities_completed": "The table gives only the logged action's probability, and nudges and rules need every action's, so for those they were estimated. To avoid that, add behavior_0, behavior_1, ...",
+    "dose_binned": lambda n: (
+        f"The dose was cut into bins at {', '.join(f'{x:g}' for x in n.values)}. A dose beyond a limit is replaced by one like those given in the bin next to it."
+    ),
     "wild_doses": "{count:,} dose(s) lie far from the rest. If that is a slip or a code for a gap, correct it: it counts as a dose that was given.",
     "dose_probabilities": "Left out, since a dose has no probabilities: {columns:8 names}.",
     "small_cohort": "This cohort is too small to answer a question about survival. Even a randomized trial would need about {needed:.0f} patients to tell a mortality of 25% from one of 35%.",
@@ -244,6 +251,9 @@ _OF_THE_ESTIMATE: dict[str, _Sentence] = {
     "curves_stop": lambda n: (
         f"The curves stop at {'day' if n.unit else 'time'} {n.limit:g}, since the weights give out after that."
     ),
+    "levels_withheld": "{count} hospital(s) had too few outcomes to share their risks. They count in the difference, and the others stand in for them in the levels and the curves.",
+    "sites_withheld": "{count} hospital(s) had ten patients or fewer, and shared no estimate. The answer is about the others.",
+    "bins_differ": "The hospitals cut the dose into different bins, so the rule is not quite the same at each. State the edges in a protocol.",
     "violation": lambda n: f"The records have a gap: {say(n.of, n.w)}.",
     "some_unsupported": _some_unsupported,
     "some_always_lost": "{share:.1%} of episodes are of a kind that is nearly always lost to follow-up, and the interval allows for the worst there.",

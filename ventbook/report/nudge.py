@@ -63,13 +63,7 @@ def plot_nudge(nudge: Nudge, ax: "Axes | None" = None, ruler: Ruler | None = Non
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0.2)
     return ax
 
-# %% ../../nbs/source/report/nudge.ipynb #35b2842d
-def both_answers(audit: Audit) -> list[tuple[str, str]]:
-    """The two answers and their verdicts, to open a page. Without a nudge, the headline does."""
-    verdicts = [audit.verdict, audit.nudge.verdict] if audit.nudge else []
-    return list(zip(audit.answers, verdicts, strict=False))
-
-
+# %% ../../nbs/source/report/nudge.ipynb #23df9425
 def nudge_section(audit: Audit) -> Section:
     if not (nudge := audit.nudge):
         return Section("Followed more often", [f"There is no nudge. {audit.nudge_reason}"])

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Block', 'Table', 'Section', 'check_page_path', 'Page', 'render_page', 'Picture', 'picture']
 
-# %% ../../nbs/source/report/page.ipynb #b5b35086
+# %% ../../nbs/source/report/page.ipynb #3dc0d89c
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,11 +19,12 @@ from ..core.files import PathLike, check_replaceable, write_text
 from ..data.disclosure import Count, Share
 from .figure import Picture, file_title, save_figures, slugs
 from .figure import picture as picture
+from .sheets import save_sheets
 from .terms import terms_in
 
 _all_ = ["Picture", "picture"]
 
-# %% ../../nbs/source/report/page.ipynb #c18cce42
+# %% ../../nbs/source/report/page.ipynb #294f3d2e
 @dataclass(frozen=True)
 class Table:
     """A data frame's columns, without its index. Its numbers must already be fit to share."""
@@ -65,9 +66,10 @@ def check_page_path(out: PathLike, force: bool = False) -> Path:
 
 
 class Page(str):
-    """A report's HTML, which can also save its figures."""
+    """A report's HTML, which can also save its figures and tables."""
 
     _pictures: Sequence[tuple[str, Picture]] = ()  # each with its section's title
+    _tables: Sequence[tuple[str, Table]] = ()
 
     def save(self, path: PathLike | None, force: bool = False) -> "Page":
         """Write the page, if there is a path. Without `force`, only our own is replaced."""
@@ -86,6 +88,15 @@ class Page(str):
         pairs = zip(names, self._pictures, strict=True)
         figures = {name: chart.figure for name, (_, chart) in pairs if chart.figure}
         return save_figures(figures, folder, format, force)
+
+    def save_tables(self, folder: PathLike, force: bool = False) -> list[Path]:
+        """Write each table to `folder` as CSV, with its cells as the page shows them."""
+        names = slugs([title for title, _ in self._tables])
+        sheets = {
+            name: (table.caption, table.frame.astype(object).map(_cell))
+            for name, (_, table) in zip(names, self._tables, strict=True)
+        }
+        return save_sheets(sheets, folder, force)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return str, (str(self),)  # a copy or a pickle is of the text alone
@@ -115,19 +126,18 @@ def _layout(rows: list[list[str]]) -> str:
     prose = len(letters) > 2 and any(len(cell) > 80 for row in rows for cell in row)
     return "stacked" if pixels > 640 else "wide" if pixels > 366 or prose else ""
 
-# %% ../../nbs/source/report/page.ipynb #5c56382b
+# %% ../../nbs/source/report/page.ipynb #0b2a8887
 def render_page(
     title: str,
     headline: str,
     sections: Sequence[Section],
     tone: str = "",
-    answers: Sequence[tuple[str, str]] = (),
+    answers: Sequence[str] = (),
     first: Sequence[str] = (),
 ) -> Page:
     """The report's HTML. `tone` is a verdict, and colors the headline. All text is escaped.
 
-    Any `answers`, each with its tone, stand above the headline, and what must be read `first`
-    above those.
+    What must be read `first` stands above the headline, and any lesser `answers` below it.
     """
     from jinja2 import Environment, PackageLoader
 
@@ -161,4 +171,5 @@ def render_page(
     )
     page = Page(html)
     page._pictures = pictures
+    page._tables = [(s.title, b) for s in sections for b in s.blocks if isinstance(b, Table)]
     return page

@@ -11,7 +11,7 @@ from ventbook.report.result import Audit
 from ventbook.report.terms import titled
 from ventbook.report.wording import with_interval
 
-# %% ../../nbs/source/report/paper.ipynb #da6fe1c0
+# %% ../../nbs/source/report/paper.ipynb #f22b7c63
 _THEIRS = "For the authors to state."
 
 
@@ -71,7 +71,10 @@ def methods(audit: Audit) -> str:
         size *= nudge.verdict != "unreliable"
         more += f"Separately, we estimated an incremental intervention that multiplied {audit._words.odds} {nudge.toward} by {nudge.odds:g}: {size}its verdict was '{nudge.verdict}'. "
     if audit.subgroups:
-        more += f"Intervals for {len(audit.subgroups)} subgroups were Bonferroni-corrected, and the subgroups were compared by a Wald test. "
+        tested = any(
+            test["p"] is not None or test["nudge_p"] is not None for test in audit.heterogeneity
+        )
+        more += f"Intervals for {len(audit.subgroups)} subgroups were Bonferroni-corrected{', and the subgroups were compared by a Wald test' * tested}. "
     if curves := audit.curves:
         rivals = f"Competing events ({listed(c.event for c in curves[1:])}) were not censored. "
         more += rivals * (len(curves) > 1)
@@ -96,7 +99,7 @@ def methods(audit: Audit) -> str:
         )
     )
 
-# %% ../../nbs/source/report/paper.ipynb #91f39e20
+# %% ../../nbs/source/report/paper.ipynb #26c92247
 def target_trial(audit: Audit) -> list[dict[str, str]]:
     read, w = audit.understood, audit._words
     trial, lost = audit.settings.get("randomized"), (audit.censoring or {}).get("lost", 0)
@@ -109,8 +112,10 @@ def target_trial(audit: Audit) -> list[dict[str, str]]:
     nudged = " The same for the nudge." * bool(audit.nudge)
     rows = {
         "Eligibility": (
-            f"Patients who face the first decision on {read.treatment}. Criteria: {_THEIRS.lower()}",
-            f"Everyone in the table: {audit.patients:,} patients, {audit.episodes:,} episodes.",
+            f"Patients{who}."
+            if (who := audit.settings.get("population"))
+            else f"Patients who face the first decision on {read.treatment}. Criteria: {_THEIRS.lower()}",
+            f"{'Judged on what was known at time zero' if who else 'Everyone in the table'}: {audit.patients:,} patients, {audit.episodes:,} episodes.",
         ),
         "Strategies": (
             f"Set {read.treatment} as the policy says at every decision, or {'as the comparator does' if w.comparator else f'leave it to {w.usual}'}.",
@@ -133,7 +138,12 @@ def target_trial(audit: Audit) -> list[dict[str, str]]:
                 else "No episode is marked as lost."
             ),
         ),
-        "Outcome": (f"When and how it is ascertained: {_THEIRS.lower()}", f"{read.outcome}."),
+        "Outcome": (
+            f"The {audit.outcome.measure}."
+            if audit.follow_up and audit.outcome
+            else f"When and how it is ascertained: {_THEIRS.lower()}",
+            f"{read.outcome}.",
+        ),
         "Contrast": (
             f"The per-protocol effect of the policy against {w.versus}."
             if not trial
@@ -160,13 +170,13 @@ def checklist(audit: Audit) -> dict[str, str]:
     trial, sound = settings.get("randomized"), audit.verdict != "unreliable"
     calibration, learning = audit.behavior.get("scores"), settings.get("learning")
     lost, gaps = (audit.censoring or {}).get("lost", 0), read.incomplete
-    extra = [f"{len(audit.subgroups)} subgroups"] * bool(audit.subgroups) + ["the nudge"] * bool(
-        audit.nudge
-    )
+    extra = [f"{len(audit.subgroups)} subgroups"] * any(not g["small"] for g in audit.subgroups) + [
+        "the nudge"
+    ] * bool(audit.nudge)
     extra += (
-        ["E-values"] * bool(effect and effect.e_value)
-        + ["leaving out a confounder"] * bool(audit.left_out)
-        + ["other estimators"]
+        ["E-values"] * any(line.startswith("E-value") for line in audit.confounding_in_words)
+        + ["leaving out the strongest confounders"] * bool(audit.left_out)
+        + ["other estimators"] * bool(audit.estimates)
     )
     levels = sizes = "Not given, since the evaluation is unreliable."
     if effect and sound:
@@ -181,20 +191,30 @@ def checklist(audit: Audit) -> dict[str, str]:
         "Background, and why it matters": _THEIRS,
         "The causal question": f"How would the {effect.measure if effect else 'mean return'} change under the policy, against {audit._words.versus}?",
         **({} if trial else {"Why no trial was run": _THEIRS}),
-        "Where and when the data were gathered": _THEIRS,
+        "Where and when the data were gathered": "The patients are simulated."
+        if settings["simulated"]
+        else _THEIRS,
         "The protocol, and what stands in for each part": "See the table of the trial's parts.",
-        "Patients and episodes evaluated": f"{audit.patients:,} patients and {audit.episodes:,} episodes. Exclusions before this table: {_THEIRS.lower()}",
+        "Patients and episodes evaluated": f"{audit.patients:,} patients and {audit.episodes:,} episodes. "
+        + (
+            "See the flow chart."
+            if "population" in settings
+            else f"Exclusions before this table: {_THEIRS.lower()}"
+        ),
         "Patients at baseline": f"Medians (quartiles), or the commonest value: {'; '.join(read.baseline)}."
         if read.baseline
         else _THEIRS,
         "Follow-up": f"Mean number of decisions in an episode: {audit.decisions / audit.episodes:.3g}. "
         + (f"{lost:,} episodes were lost." if lost else "None is marked as lost."),
-        "Missing data": f"Gaps in {listed(gaps)} were flagged and set to the mean."
+        "Missing data": "The cohort's gaps were filled beforehand, from like patients. Its own report says how many."
+        if settings["imputed"]
+        else f"Gaps in {listed(gaps)} were flagged and set to the mean."
         if gaps
-        else "No numeric feature in use has gaps.",
+        else "No numeric feature in use had gaps in this table. Whether any were filled before: "
+        + _THEIRS.lower(),
         "The outcome under each strategy": levels,
         f"Effect, with its {audit._level} interval": sizes,
-        "Further analyses": f"{titled(', '.join(extra))}. Which were planned beforehand: {_THEIRS.lower()}",
+        "Further analyses": f"{titled(', '.join(extra) or 'none')}. Which were planned beforehand: {_THEIRS.lower()}",
         "Interpretation": audit.answers[0],
         "Limitations": f"See the assumptions. {'Others' if trial else 'Likely uncharted confounders'}: {_THEIRS.lower()}",
         "Ethics, registration, sharing of data and code, funding and conflicts of interest": _THEIRS,

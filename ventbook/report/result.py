@@ -21,7 +21,7 @@ from ..verdict.checks import MIN_PATIENTS
 from ..verdict.interval import Interval
 from ..verdict.summaries import Summaries
 
-# %% ../../nbs/source/report/result.ipynb #9bd8f0a5
+# %% ../../nbs/source/report/result.ipynb #05f670f9
 @dataclass(frozen=True)
 class Gap:
     """A violation of positivity: patients for whom the policy wants an action that the records lack."""
@@ -134,6 +134,7 @@ class Audit(Summaries, Answer):
     heterogeneity: list[dict[str, Any]]  # a test for each `by` column
     left_out: dict[str, Any] | None  # the estimate without the strongest measured confounder
     site: SiteCheck | None  # for a saved policy, this table against its training table
+    _share: dict[str, Any] | None = None  # what may leave the hospital, if it was asked for
     _balance: pd.DataFrame
     _constant: bool  # whether every episode has the same return
 
@@ -313,6 +314,33 @@ class Audit(Summaries, Answer):
         return [{"item": item, "answer": text} for item, text in checklist(self).items()]
 
     @property
+    def _strongest(self) -> str:
+        assert self.left_out is not None
+        first, *others = self.left_out["features"]
+        return repr(first) + f" with the features that go with it ({listed(others, 6)})" * bool(
+            others
+        )
+
+    @property
+    def question(self) -> str:
+        """Who, which strategies, what outcome and how often, as a page opens with them."""
+        settings, read, w = self.settings, self.understood, self._words
+        who = f"{self.patients:,} {'simulated ' * settings['simulated']}patients{settings.get('population', '')}"
+        rival = f"a comparator, {w.comparator}" if w.comparator else w.usual
+        measure = self.outcome.measure if self.outcome and settings["direct"] else "mean return"
+        when = f" ({settings['outcome']})" * (
+            not read._meaning.startswith(("'", "the time")) and bool(settings["outcome"])
+        )
+        pace = (
+            f"a decision every {hours:g} hours"
+            if (hours := settings["step_hours"])
+            else "one decision each"
+            if self.decisions == self.episodes
+            else "steps of a length that the table does not give"
+        )
+        return f"Population: {who}. Treatment: {read.treatment}, with {pace}. Strategies: the policy, {read.policy}, against {rival}. Outcome: the {measure}{when}."
+
+    @property
     def confounding_in_words(self) -> list[str]:
         """The E-value of each finding, and the move without the strongest measured confounder."""
         lines = []
@@ -331,7 +359,7 @@ class Audit(Summaries, Answer):
                 )
         if (left := self.left_out) and self.outcome:
             lines.append(
-                f"Leaving out the strongest measured confounder, {left['feature']!r}, moves the {left['of']}'s estimate from "
+                f"Leaving out the strongest measured confounder, {self._strongest}, moves the {left['of']}'s estimate from "
                 f"{self.outcome.scale * left['with']:+z,.3g} to {self.outcome.scale * left['without']:+z,.3g} {self.outcome.unit}."
             )
         return lines

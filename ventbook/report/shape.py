@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['shape_sections']
 
-# %% ../../nbs/source/report/shape.ipynb #d1b041f3
+# %% ../../nbs/source/report/shape.ipynb #7912640e
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,7 +13,6 @@ from ..data.disclosure import Share, few
 from .audit import audit_sections
 from .disclosure import disclosed_answer, disclosed_audit, disclosed_runs
 from .forest import Ruler
-from .nudge import both_answers
 from .page import Block, Page, Section, Table, render_page
 from .result import Audit
 from .rule import rule_notes
@@ -118,7 +117,7 @@ def shape_sections(result: Shaped) -> list[Section]:
         )
     return sections
 
-# %% ../../nbs/source/report/shape.ipynb #da3a3791
+# %% ../../nbs/source/report/shape.ipynb #d40ee8da
 def learned_page(
     title: str, result: Shaped, clinical: Sequence[Section] = (), technical: Sequence[Section] = ()
 ) -> Page:
@@ -133,4 +132,6 @@ def learned_page(
         place = [section.title for section in sections].index(before)
         sections[place:place] = more
     sections += [*choosing, *technical]
-    return render_page(title, audit.headline, sections, audit.verdict, both_answers(audit))
+    return render_page(
+        title, audit.headline, sections, audit.verdict, audit.answers[1:], [audit.question]
+    )

@@ -17,7 +17,7 @@ from ..data.table import Bools, Decisions
 from ..hospital.describe import with_units
 from .disclosure import OTHERS
 
-# %% ../../nbs/source/report/table_one.ipynb #1088e55d
+# %% ../../nbs/source/report/table_one.ipynb #e4775855
 def _groups(data: Decisions) -> dict[str, Bools]:
     """Everyone, and those with each of two outcomes, if enough patients had both."""
     total, outcome, groups = data.per_episode(data.reward), data.outcome, {}
@@ -51,15 +51,19 @@ def _quartiles(values: "pd.Series[float]", patient: Any) -> str:
     return f"{middle} [{low}, {high}]"
 
 
-def _rows(data: Decisions, groups: dict[str, Bools]) -> Iterator[list[str]]:
-    cohort = isinstance(data.outcome, Survival)  # or a name proves nothing
+def _rows(data: Decisions, groups: dict[str, Bools], baseline: bool) -> Iterator[list[str]]:
+    cohort = (
+        isinstance(data.outcome, Survival) or "meta_status" in data.source
+    )  # or a name proves nothing
     titles = (
         with_units(data.features)
         if cohort
         else dict(zip(data.features, data.features, strict=True))
     )
     columns = (
-        {"decisions per episode": pd.Series(data.lengths[data.episode])} if data.step.any() else {}
+        {"decisions per episode": pd.Series(data.lengths[data.episode])}
+        if data.step.any() and not baseline
+        else {}
     )
     columns |= {
         title: data.states[name] for name, title in titles.items() if not is_time(data.states[name])
@@ -71,7 +75,7 @@ def _rows(data: Decisions, groups: dict[str, Bools]) -> Iterator[list[str]]:
             if (text := is_text(column))
             else pd.Series(finite(column))
         )
-        first = values.groupby(data.episode).first()
+        first = values.groupby(data.episode).first(skipna=not baseline)
         known, missing = first.notna().to_numpy(), str(Count(first.isna().sum()))
         if text:
             sizes = patients_in(first[known], data.patient[known])
@@ -98,6 +102,9 @@ def _rows(data: Decisions, groups: dict[str, Bools]) -> Iterator[list[str]]:
             ]
 
 
-def table_one(data: Decisions) -> pd.DataFrame:
-    groups = _groups(data)
-    return pd.DataFrame(_rows(data, groups), columns=["Feature", *groups, "Missing"])
+def table_one(data: Decisions, strategies: dict[str, Bools] | None = None) -> pd.DataFrame:
+    """Each feature's first known value, by outcome. By `strategies`, its value on the first row."""
+    groups = strategies or _groups(data)
+    return pd.DataFrame(
+        _rows(data, groups, bool(strategies)), columns=["Feature", *groups, "Missing"]
+    )

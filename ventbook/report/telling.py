@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['UNTRAINED', 'assumptions', 'censoring_of', 'rule_of', 'described', 'audit_of']
 
-# %% ../../nbs/source/report/telling.ipynb #87987200
+# %% ../../nbs/source/report/telling.ipynb #f07e09dd
 from dataclasses import replace
 from typing import Any
 
@@ -11,10 +11,12 @@ import numpy as np
 
 from ventbook.core.issues import Issue, distinct
 from ventbook.data.actions import Doses
-from ventbook.data.table import Decisions
+from ventbook.data.table import Decisions, is_simulated
+from ventbook.policies.conditions import step_hours
 from ventbook.report.answers import Answer, Nudge, answer_of, exposing
 from ventbook.report.issues import say, where
 from ventbook.report.result import Audit, Gap
+from ventbook.report.share import share_of
 from ventbook.report.site import SiteCheck
 from ventbook.report.source import source_issues
 from ventbook.report.understanding import understand
@@ -25,18 +27,19 @@ from ventbook.verdict.checks import MIN_PATIENTS
 from ventbook.verdict.finding import Finding
 from ventbook.verdict.question import Question
 
-# %% ../../nbs/source/report/telling.ipynb #69675e23
+# %% ../../nbs/source/report/telling.ipynb #d7fa546e
 _MISSING_AT_RANDOM = "Patients who were lost would have fared like those who stayed with the same history and action."
 
 
 def assumptions(data: Decisions, question: Question, training: str | None) -> list[str]:
     """What no data can confirm. `training` is what is assumed of how the policy was made."""
     lines = [
-        "Every action was assigned by chance, and every feature was recorded before it."
+        "Consistency: an action means the same whoever gives it and however it comes about, and one patient's treatment does not affect another.",
+        "Exchangeability: every action was assigned by chance, and every feature was recorded before it."
         if data.randomized
-        else "The behavior probabilities reflect everything that drove the action and also bears on the outcome.",
+        else "Exchangeability: the behavior probabilities reflect everything that drove the action and also bears on the outcome.",
+        "Positivity: what the policy would do was sometimes done in such patients. The records can show large gaps. In episodes too rare to have been recorded, the policy is not far better or worse than in the others.",
         "The policy uses only what was known before each action.",
-        "In episodes too rare to have been recorded, the policy is not far better or worse than in the others.",
         training,
         None if data.followed.all() else _MISSING_AT_RANDOM,
         None if question.return_range else "No return is possible beyond those observed.",
@@ -76,7 +79,7 @@ def described(proposal: Proposal) -> str:
         return f"{description}, {SiteCheck(proposal.site).handicap}"
     return f"a rule ({description})" if proposal.policy.kind in ("rule", "shift") else description
 
-# %% ../../nbs/source/report/telling.ipynb #9796ed84
+# %% ../../nbs/source/report/telling.ipynb #06926a08
 _UNDEFINED = {
     "overflow": "It is too large for a number.",
     "zero_weights": "Every weight is zero.",
@@ -113,6 +116,9 @@ def _settings(found: Analysis) -> dict[str, Any]:
         "clusters": None if data.cluster is None else int(data.cluster.max()) + 1,
         "arms_shares": data.arms_shares,
         "outcome": data.outcome.label,
+        "simulated": is_simulated(data),
+        "imputed": bool((data.origin.cohort or {}).get("imputed")),
+        "step_hours": step_hours(data),
         "against": described(found.against[0]) if found.against else None,
     }
 
@@ -160,6 +166,9 @@ def audit_of(found: Analysis, training: str = UNTRAINED) -> Audit:
         heterogeneity=found.heterogeneity,
         left_out=found.left_out,
         site=proposal.site and SiteCheck(proposal.site),
+        _share=share_of(found, described(proposal), w.comparator, told["_exposing"])
+        if found.shared
+        else None,
         _balance=made.once("balance", lambda: balance(made)),
         _constant=not np.ptp(data.returns(found.question.gamma)[data.followed]),
     )

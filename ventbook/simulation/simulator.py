@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['PAPER_PATIENTS', 'Truth', 'draw_actions', 'Simulator', 'simulate']
 
-# %% ../../nbs/source/simulation/simulator.ipynb #1f406b2e
+# %% ../../nbs/source/simulation/simulator.ipynb #b7813313
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,12 +17,12 @@ from ..core.progress import Progress, silent
 from ..data.courses import course_columns
 from ..data.history import Past
 from ..data.steps import DAY
-from ..data.table import GAMMA, Bools, Floats, Ints
+from ..data.table import GAMMA, SIMULATED, Bools, Floats, Ints
 from .bedside import Physiology
 from .clinicians import PRESSURES, Rule, expert_care, usual_care
 from .physiology import HORIZON
 
-# %% ../../nbs/source/simulation/simulator.ipynb #da2bb51d
+# %% ../../nbs/source/simulation/simulator.ipynb #3067dbf2
 PAPER_PATIENTS = 7281
 
 
@@ -77,7 +77,7 @@ def _courses(table: pd.DataFrame, seed: int) -> pd.DataFrame:
     found = course_columns(death, home, off, off, np.full(n, 90.0), np.full(n, "end of follow-up"))
     found.insert(0, DAY, 0.0)
     found = found.iloc[table["episode"]].set_axis(table.index)
-    return found.assign(**{DAY: (table["step"] / 3).round(4)})
+    return found.assign(**{DAY: (table["step"] / 3).round(4), SIMULATED: True})
 
 
 def draw_actions(probabilities: Floats, luck: Floats) -> Ints:

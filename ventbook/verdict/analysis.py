@@ -3,7 +3,8 @@
 # %% auto #0
 __all__ = ['Proposal', 'Nudged', 'Entrant', 'Paired', 'Contest', 'Analysis']
 
-# %% ../../nbs/source/verdict/analysis.ipynb #a7a05f34
+# %% ../../nbs/source/verdict/analysis.ipynb #3d683c3f
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,10 +16,11 @@ from ventbook.verdict.curves import OverTime
 from ventbook.verdict.finding import Finding
 from ventbook.verdict.interval import Interval
 from ventbook.verdict.question import Question
+from ventbook.verdict.site_summary import SiteSummary
 from ventbook.verdict.subgroups import Group
 from ventbook.verdict.summaries import Summaries
 
-# %% ../../nbs/source/verdict/analysis.ipynb #c503bd4e
+# %% ../../nbs/source/verdict/analysis.ipynb #91e6aac0
 @dataclass(frozen=True)
 class Proposal:
     """A policy, read and checked against one table."""
@@ -98,3 +100,4 @@ class Analysis:
     left_out: dict[str, Any] | None  # the estimate without the strongest measured confounder
     over_time: OverTime | None = None  # if the outcome is a time to an event
     against: tuple[Proposal, Finding] | None = None  # a second policy, in place of usual care
+    shared: Sequence[SiteSummary] = ()  # the policy's and any nudge's, if they are to be pooled

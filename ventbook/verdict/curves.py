@@ -75,7 +75,7 @@ class OverTime:
         )
         return cls([Curve(label, [], [], [], []) for label in timed.labels], None, reach)
 
-# %% ../../nbs/source/verdict/curves.ipynb #e060627f
+# %% ../../nbs/source/verdict/curves.ipynb #60394114
 def allowance(finding: Finding, risks: Risks, usual: Risks, sign: float) -> Floats:
     """Events by times by (0, below, above): what a strategy's guard adds to its risks."""
     guarded, plain = finding.advantage, finding.plain
@@ -93,7 +93,7 @@ def _around(estimate: Floats, found: Floats, least: float) -> Floats:
     return np.stack([estimate, low, high], axis=-1).clip(least, 1)
 
 
-def _bands(
+def bands_of(
     pair: list[Risks], guards: list[Floats], times: slice, units: Ints, level: float
 ) -> list[Floats]:
     """Events by times by (estimate, low, high): for each strategy, and for their difference."""
@@ -115,7 +115,7 @@ def _bands(
     return [*found, _around(risks[0] - risks[1], gap + added[0] - added[1][..., [0, 2, 1]], -1)]
 
 
-def _counts(data: Decisions, pair: list[Risks], times: Floats) -> tuple[dict[str, list[Any]], Ints]:
+def follow_up_of(data: Decisions, pair: list[Risks], times: Floats, until: float) -> FollowUp:
     timed = event_times(data)[data.last]
     # A weight is also zero once its episode is lost, and one that is lost is no longer at risk.
     follows = [each.weights[: len(times)] > 0 for each in pair]
@@ -127,7 +127,19 @@ def _counts(data: Decisions, pair: list[Risks], times: Floats) -> tuple[dict[str
         among = (timed.ends <= times[k]) & (timed.cause > NO_EVENT) & groups[group][k]
         cells = np.unique(data.patient[among] * len(timed.labels) + timed.cause[among] - EVENT)
         ended[group, :, k] = np.bincount(cells % len(timed.labels), minlength=len(timed.labels))
-    return {"times": times.tolist(), "policy": at_risk[0], "comparator": at_risk[1]}, ended
+    counts = {"times": times.tolist(), "policy": at_risk[0], "comparator": at_risk[1]}
+    return FollowUp(timed.labels[0], timed.horizon, timed.time, timed.unit, until, counts, ended)
+
+
+def curve_of(event: str, times: Floats, bands: list[Floats]) -> Curve:
+    lists = ([Interval(*x) for x in each[: len(times)].tolist()] for each in bands)
+    return Curve(event, times.tolist(), *lists)
+
+
+def restricted_mean(left: list[Floats], horizon: float) -> RestrictedMean:
+    """From the three intervals for the share of the horizon that is left after the event."""
+    free = horizon * (np.array([[1], [1], [0]]) - [each[0, 0, [0, 2, 1]] for each in left])
+    return RestrictedMean(*(Interval(*each) for each in free.tolist()))
 
 
 def over_time(
@@ -136,29 +148,13 @@ def over_time(
     """The `pair` was scored at `times`. Those that the user asked for are shown."""
     timed = event_times(data)
     shown = times[: np.isin(times, timed.times).sum()]
-    lists = _bands(pair, guards, slice(-1), data.units, level)
+    lists = bands_of(pair, guards, slice(-1), data.units, level)
     curves = [
-        Curve(
-            label,
-            shown.tolist(),
-            *([Interval(*x) for x in each[j, : len(shown)].tolist()] for each in lists),
-        )
-        for j, label in enumerate(timed.labels)
+        curve_of(label, shown, [each[j] for each in lists]) for j, label in enumerate(timed.labels)
     ]
     mean = None
     if times[-1] == timed.horizon:
-        left = [
-            each[0, 0, [0, 2, 1]]
-            for each in _bands(pair, guards, slice(-1, None), data.units, level)
-        ]
-        free = timed.horizon * (np.array([[1], [1], [0]]) - left)
-        mean = RestrictedMean(*(Interval(*each) for each in free.tolist()))
-    reach = FollowUp(
-        timed.labels[0],
-        timed.horizon,
-        timed.time,
-        timed.unit,
-        float(times[-1]),
-        *_counts(data, pair, shown),
-    )
-    return OverTime(curves, mean, reach)
+        mean = restricted_mean(
+            bands_of(pair, guards, slice(-1, None), data.units, level), timed.horizon
+        )
+    return OverTime(curves, mean, follow_up_of(data, pair, shown, float(times[-1])))

@@ -3,14 +3,14 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/effects.ipynb #191a1f21
+# %% ../../nbs/source/verdict/effects.ipynb #3920c9a4
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ventbook.data.outcomes import HOSPITAL_DEATH, Survival
 from ventbook.data.table import Decisions, Floats
-from ventbook.estimators.evaluation import Evaluation
+from ventbook.estimators.estimate import Estimate
 from ventbook.verdict.e_value import e_value
 from ventbook.verdict.interval import Guarded, Interval, critical_value
 from ventbook.verdict.planning import as_survival, detectable
@@ -48,7 +48,7 @@ class Effect:
         """Without what would lend weight to an unreliable estimate."""
         return replace(self, needed_to_treat=None, e_value=None)
 
-# %% ../../nbs/source/verdict/effects.ipynb #2c996500
+# %% ../../nbs/source/verdict/effects.ipynb #861c983d
 @dataclass(frozen=True)
 class Scale:
     """The outcome is (return - zero) / size, for a return of `reward` at this `gamma`."""
@@ -61,6 +61,7 @@ class Scale:
     reward: Floats | None = None  # None for the table's own
     zero: float = 0.0
     size: float = 1.0
+    randomized: bool = False  # then nothing can confound, and there is no E-value
 
     @property
     def binary(self) -> bool:
@@ -68,6 +69,10 @@ class Scale:
 
 
 def scale_of(data: Decisions, gamma: float) -> Scale:
+    return replace(_scale(data, gamma), randomized=data.randomized)
+
+
+def _scale(data: Decisions, gamma: float) -> Scale:
     outcome, timeless = data.outcome, gamma == 1 or not data.step.any()
     if outcome.final:
         kind, gamma = "event" if outcome.event else "mean", gamma if timeless else 1.0
@@ -82,7 +87,7 @@ def scale_of(data: Decisions, gamma: float) -> Scale:
     final = data.reward[data.last][data.followed]
     return Scale(kind, name, gamma, zero=final.min(), size=np.ptp(final))
 
-# %% ../../nbs/source/verdict/effects.ipynb #409d0cda
+# %% ../../nbs/source/verdict/effects.ipynb #b14ff8b8
 def _ratio(difference: Interval, usual: float, margin: float, rho: float) -> Interval:
     ends, d = [], difference.estimate
     for side, h in ((-1, d - difference.low), (1, difference.high - d)):
@@ -108,9 +113,18 @@ def _share(p: float, error: float, z: float, n: int) -> Interval:
 
 
 def effect_of(
-    scale: Scale, found: Evaluation, guarded: Guarded, level: float, worth: float
+    scale: Scale,
+    gain: Estimate,
+    returns: Estimate,
+    observed: Floats,
+    guarded: Guarded,
+    level: float,
+    worth: float,
 ) -> Effect:
-    """A finding in the outcome's own terms. The weights are `worth` so many patients."""
+    """A `gain` over the comparator's `returns`, in the outcome's own terms.
+
+    The weights are `worth` so many patients.
+    """
     assert guarded.value is not None
     size, binary = scale.size, scale.binary
 
@@ -120,7 +134,7 @@ def effect_of(
         return Interval(estimate, min(ends), max(ends))
 
     policy, difference = own(guarded.value, scale.zero, 0), own(guarded.advantage, 0, -1)
-    returns, seen = found.usual_care, (found.observed - scale.zero) / size
+    seen = (observed - scale.zero) / size
     usual = float(np.clip((returns.mean - scale.zero) / size, seen.min(), seen.max())) + 0.0
     z, error = critical_value(returns, level), returns.standard_error / abs(size)
     clinicians = Interval(usual, usual - z * error, usual + z * error)
@@ -132,8 +146,8 @@ def effect_of(
     elif usual <= z * error:
         reason = "near_zero"
     else:
-        both = (found.advantage + returns).standard_error
-        a, b = found.advantage.standard_error, returns.standard_error
+        both = (gain + returns).standard_error
+        a, b = gain.standard_error, returns.standard_error
         ratio = _ratio(
             difference,
             usual,
@@ -175,7 +189,7 @@ def effect_of(
         ratio,
         reason,
         treat,
-        _e_values(risks) if risks and not found.data.randomized else None,
+        _e_values(risks) if risks and not scale.randomized else None,
         detectable(guarded, level) / abs(size),
         float(scale.zero),
         float(size),

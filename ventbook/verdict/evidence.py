@@ -88,7 +88,7 @@ def diagnose(
         clusters=None if data.cluster is None else int(data.cluster.max()) + 1,
     )
 
-# %% ../../nbs/source/verdict/evidence.ipynb #0da2a49e
+# %% ../../nbs/source/verdict/evidence.ipynb #6cb97bae
 @dataclass(frozen=True)
 class PolicyEvidence:
     """An evaluation, with its diagnostics."""
@@ -133,7 +133,10 @@ class PolicyEvidence:
         if self.in_outcome is not self.found:
             interval = self._interval(self.in_outcome, level, None)
         worth = self.diagnostics.effective_patients
-        return effect_of(self.scale, self.in_outcome, interval, level, worth)
+        found = self.in_outcome
+        return effect_of(
+            self.scale, found.advantage, found.usual_care, found.observed, interval, level, worth
+        )
 
     def _of(self, found: Evaluation) -> "PolicyEvidence":
         named = self.in_outcome is self.found and self.scale.kind != "return"

@@ -73,8 +73,8 @@ def _misfit(found: Evaluation) -> float:
     bias = abs(found.drift - 1) * np.sqrt(found.length) * found.residual_spread
     return 0.0 if found.exact or found.balanced else float(bias)
 
-# %% ../../nbs/11_interval.ipynb #f23fcca1
-def _diluted_range(found: Evaluation, span: float) -> float:
+# %% ../../nbs/11_interval.ipynb #5b924359
+def diluted_range(found: Evaluation, span: float) -> float:
     """The L of that formula, less what Q can say of the stays that are not there."""
     if not found.modelled:
         return span
@@ -83,7 +83,7 @@ def _diluted_range(found: Evaluation, span: float) -> float:
     return float(min(span, 5 * found.residual_spread or span) * max(1 - 10 * effective_share, 0))
 
 
-def _stretch(ends: Floats, w: Estimate, span: float, guard: Guard) -> Floats:
+def stretch_of(ends: Floats, w: Estimate, span: float, guard: Guard) -> Floats:
     """How far each end moves out for the weight that the sample has not seen."""
     unseen = max(1 - w.mean, 0) + w.scores.max() / len(w.scores)
     outward = (SIDES * ends).clip(0)  # 0 for an end that points toward zero
@@ -138,7 +138,7 @@ def _cut_to_size(
         Interval(agreed, min(gain.low, agreed), max(gain.high, agreed)),
     )
 
-# %% ../../nbs/11_interval.ipynb #c0eef0a6
+# %% ../../nbs/11_interval.ipynb #587c7775
 @dataclass(frozen=True)
 class Guarded:
     """The intervals that a verdict rests on."""
@@ -165,7 +165,7 @@ def confidence_interval(
     bias = guard.missing * missing * span + guard.misfit * _misfit(found)
     unlearned = SIDES * (-SIDES * guard.unlearned * found.unlearned.mean()).clip(0)
     ends = gain.mean + SIDES * (critical_value(gain, level) * error + bias) + unlearned
-    stretch = _stretch(ends, found.final_weights, _diluted_range(found, span), guard)
+    stretch = stretch_of(ends, found.final_weights, diluted_range(found, span), guard)
 
     margin = _value_margin(found, (dependence - 1) * variance, span, level)
     value_ends = gain.mean + SIDES * (margin + bias) + unlearned + stretch

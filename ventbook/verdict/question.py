@@ -14,7 +14,7 @@ from ventbook.data.events import TimeToEvent
 from ventbook.data.table import GAMMA, Decisions, Floats
 from ventbook.verdict.planning import corrected_level, patients_needed
 
-# %% ../../nbs/source/verdict/question.ipynb #43adb225
+# %% ../../nbs/source/verdict/question.ipynb #e9601e55
 @dataclass(frozen=True)
 class Question:
     """The options of `audit` that bear on the judgement."""
@@ -28,6 +28,7 @@ class Question:
     models: bool = True
     ids: bool = False
     odds: float | None = 2.0
+    sharing: bool = False  # whether to keep the summaries that pooling needs
 
     def __post_init__(self) -> None:
         corrected_level(self.level, self.comparisons)

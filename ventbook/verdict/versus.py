@@ -18,7 +18,7 @@ from ventbook.verdict.finding import judge
 from ventbook.verdict.interval import Guarded
 from ventbook.verdict.question import Question
 
-# %% ../../nbs/source/verdict/versus.ipynb #e268f6b0
+# %% ../../nbs/source/verdict/versus.ipynb #07a1b4cf
 def of_comparator(issue: Issue) -> Issue:
     return Issue("of_comparator", issue.severity, {"of": issue})
 
@@ -67,11 +67,9 @@ class Versus:
         if ours is not self.first.found:
             both = Versus(replace(self.first, found=ours), replace(self.second, found=theirs))
             interval = both.interval(replace(question, return_range=None), level)
-        rival = theirs.usual_care + theirs.advantage
-        found = replace(ours, advantage=ours.advantage - theirs.advantage, usual_care=rival)
-        effect = effect_of(
-            self.first.scale, found, interval, level, self.diagnostics.effective_patients
-        )
+        gain, rival = ours.advantage - theirs.advantage, theirs.usual_care + theirs.advantage
+        worth = self.diagnostics.effective_patients
+        effect = effect_of(self.first.scale, gain, rival, ours.observed, interval, level, worth)
         return replace(effect, clinicians=own.clinicians, comparator=other.policy)
 
 

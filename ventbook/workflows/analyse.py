@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['table_warnings', 'analyse']
 
-# %% ../../nbs/source/workflows/analyse.ipynb #56b535a6
+# %% ../../nbs/source/workflows/analyse.ipynb #71c26006
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import starmap, zip_longest
@@ -19,14 +19,15 @@ from ventbook.verdict.evidence import PolicyEvidence
 from ventbook.verdict.finding import Finding, judge
 from ventbook.verdict.noticed import misfits
 from ventbook.verdict.question import Question
+from ventbook.verdict.site_summary import SiteSummary
 from ventbook.verdict.subgroups import Group, judge_groups
 from ventbook.verdict.summaries import cautions, summarize
 from ventbook.verdict.versus import of_comparator, versus
 from ventbook.workflows.confounders import leave_out
-from ventbook.workflows.curves import Side, traced
+from ventbook.workflows.curves import Side, site_summary, traced
 from ventbook.workflows.gathering import Nudging, gather, gather_within, with_outcome
 
-# %% ../../nbs/source/workflows/analyse.ipynb #7dcd57d2
+# %% ../../nbs/source/workflows/analyse.ipynb #b3df60ae
 def table_warnings(made: Nuisances) -> list[Issue]:
     """What was noticed in the table. A leak is a problem instead, unless the user vouched for it."""
     return [issue for issue in made.issues if issue.code != "leakage" or made.data.vouched]
@@ -69,6 +70,14 @@ class _Judging:
     def curves(self, made: Nuisances, evidence: PolicyEvidence) -> OverTime | None:
         return traced([(made, evidence), *filter(None, [self.rival])], self.question)
 
+    def summary(
+        self, made: Nuisances, evidence: PolicyEvidence, finding: Finding
+    ) -> list[SiteSummary]:
+        sides = [(made, evidence), *filter(None, [self.rival])]
+        return (
+            [site_summary(sides, finding.verdict, self.question)] if self.question.sharing else []
+        )
+
 
 def analyse(
     made: Nuisances,
@@ -87,7 +96,7 @@ def analyse(
     summaries = summarize(made, evidence.found, finding, question)
     summaries = replace(summaries, confounding=None) if against else summaries
     own, differ = judging.subgroups(made, policy, evidence)
-    curves = judging.curves(made, evidence)
+    curves, shared = judging.curves(made, evidence), judging.summary(made, evidence, finding)
     p = policy.distribution(data)
     features = [name for name in made.encoder.features if " " not in name]
     actions = departures(
@@ -113,6 +122,7 @@ def analyse(
         nudged = nudging.judged(evidence := nudging.evidence(), not against, judging.second)
         nudged = replace(nudged, over_time=judging.curves(nudging.made, evidence))
         mild, nudges_differ = judging.subgroups(nudging.made, nudging.policy, evidence)
+        shared += judging.summary(nudging.made, evidence, nudged.finding)
         issues += table_warnings(nudging.made)
         leads.append(("nudge", nudged.finding, nudging.made, nudging.policy))
     for group in (g for g in groups if not g.episodes.all()):
@@ -143,4 +153,5 @@ def analyse(
         left_out,
         curves,
         (against[1], judge(judging.second, question)) if against and judging.second else None,
+        shared,
     )

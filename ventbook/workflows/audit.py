@@ -3,13 +3,14 @@
 # %% auto #0
 __all__ = ['fit', 'audit', 'preview', 'compare']
 
-# %% ../../nbs/source/workflows/audit.ipynb #d2308106
+# %% ../../nbs/source/workflows/audit.ipynb #cee54893
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
 from pyarrow import default_memory_pool
 
+from ventbook.core.files import PathLike, check_not_input
 from ventbook.core.progress import Progress, silent
 from ventbook.data.event_times import Timing
 from ventbook.data.reader import Source
@@ -17,16 +18,18 @@ from ventbook.data.roles import lightened
 from ventbook.data.table import Decisions
 from ventbook.learners.choice import DEFAULT_RULE, Learners
 from ventbook.policies.modify import Modify
+from ventbook.policies.start import Start
 from ventbook.report.comparison import Comparison
 from ventbook.report.preview import Preview
 from ventbook.report.result import Audit
+from ventbook.report.share import check_share_path
 from ventbook.verdict.question import Question
-from ventbook.workflows.contest import named_policies
+from ventbook.workflows.contest import named_policies, with_families
 from ventbook.workflows.fit import Fit
 from ventbook.workflows.sources import load_table
 from ventbook.workflows.spelling import only_one
 
-# %% ../../nbs/source/workflows/audit.ipynb #ce1d3b6b
+# %% ../../nbs/source/workflows/audit.ipynb #a4f91b4a
 _READING = (
     *("outcome", "better", "actions", "randomized", "cluster", "continuous", "censored"),
     *("columns", "features", "drop", "progress"),
@@ -37,14 +40,14 @@ def _among(options: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
     return {name: options[name] for name in names if name in options}
 
 
-def _checked_question(options: Mapping[str, Any]) -> dict[str, Any]:
+def checked_question(options: Mapping[str, Any]) -> dict[str, Any]:
     """The question's options. A slip in them should not wait for the table to be read."""
     asked = _among(options, (f.name for f in fields(Question) if f.name not in ("gamma", "seed")))
     Question(options["gamma"] or 0, options["seed"], **asked)
     return asked
 
 
-def _opened(options: Mapping[str, Any], policies: Sequence[Any]) -> Fit:
+def opened(options: Mapping[str, Any], policies: Sequence[Any]) -> Fit:
     """The table, read to suit these policies, with learners that are not yet fitted."""
     learners = Learners(**_among(options, (f.name for f in fields(Learners))))
     timing = Timing.given(**_among(options, (f.name for f in fields(Timing))))
@@ -52,7 +55,7 @@ def _opened(options: Mapping[str, Any], policies: Sequence[Any]) -> Fit:
     data = load_table(options["table"], policies, timing=timing, **_among(options, _READING))
     return Fit(data, learners, **_among(options, ("estimated_by", "gamma", "progress")))
 
-# %% ../../nbs/source/workflows/audit.ipynb #393af8f1
+# %% ../../nbs/source/workflows/audit.ipynb #2eef8c03
 def fit(
     table: Source | Decisions,
     gamma: float | None = None,
@@ -94,18 +97,18 @@ def fit(
     progress
         As in `audit`.
     """
-    fitted = _opened(locals(), [])
+    fitted = opened(locals(), [])
     fitted.nuisances
     return fitted
 
-# %% ../../nbs/source/workflows/audit.ipynb #618adce7
+# %% ../../nbs/source/workflows/audit.ipynb #4422955b
 def audit(
     table: Source | Decisions,
     gamma: float | None = None,
     seed: int = 0,
     *,
     policy: Any = None,
-    modify: Modify | Callable[..., Any] | str | None = None,
+    modify: Modify | Start | Callable[..., Any] | str | None = None,
     always: Any = None,
     against: Any = None,
     by: Sequence[str] | None = None,
@@ -116,6 +119,8 @@ def audit(
     gain: float | None = None,
     models: bool = True,
     ids: bool = False,
+    share: PathLike | None = None,
+    force: bool = False,
     outcome: str | None = None,
     better: Any = None,
     time: str | None = None,
@@ -187,8 +192,8 @@ def audit(
         A saved policy, a function of (states, previous action), a column's name, or a spelling
         such as "always 0" or "cap 15cmH2O when ph > 7.25". By default, the table's columns.
     modify
-        In place of a policy, a rule: a `Modify`, its spelling, or a function of (states, the
-        clinicians' action) that returns what to do instead.
+        In place of a policy, a rule: a `Modify` or a `Start`, its spelling, or a function of
+        (states, the clinicians' action) that returns what to do instead.
     against
         A second policy, given as `policy` is, in place of usual care. Every figure, subgroup and
         curve is then set against it.
@@ -197,7 +202,7 @@ def audit(
         policy. None leaves the nudge out.
     continuous
         Whether the action is a dose in its own units. The policy must then be a rule that
-        shifts it.
+        shifts, caps or floors it. A cap or a floor does not need this.
     censored
         A column that is true on the last row seen of each episode whose outcome is unknown. By
         default, a cohort's `meta_transferred`.
@@ -227,6 +232,10 @@ def audit(
         confounder.
     ids
         Whether to name the most influential episodes.
+    share
+        A JSON file to write for `pool`. It holds only what may leave a hospital.
+    force
+        Whether to replace that file if it is write-protected, or not known to be ventbook's.
     columns
         Maps our column names to yours, as in `{"episode": "stay_id"}`.
     features
@@ -238,22 +247,24 @@ def audit(
         Called as the work goes on, with the stage's name, the steps done and the steps in all.
     """
     options, policy = dict(locals()), only_one(policy, modify, always)
-    asked = _checked_question(options)
-    fitted = _opened(options, [policy])
+    asked = checked_question(options)
+    if share is not None:
+        check_not_input(check_share_path(share, force), table)
+    fitted = opened(options, [policy])
     if policy is None and against is None and not by:
         fitted = replace(fitted, data=lightened(fitted.data))
         default_memory_pool().release_unused()  # or Arrow keeps what the columns took
-    return fitted.audit(policy, against=against, by=by, **asked)
+    return fitted.audit(policy, against=against, by=by, share=share, force=force, **asked)
 
 
 def preview(table: Source | Decisions, **options: Any) -> Preview:
     """Read what `audit` would with these options, and stop there."""
     policy = only_one(*map(options.get, ("policy", "modify", "always")))
-    return _opened(options | {"table": table}, [policy]).preview(
+    return opened(options | {"table": table}, [policy]).preview(
         policy, options.get("by"), options.get("against")
     )
 
-# %% ../../nbs/source/workflows/audit.ipynb #576d1be0
+# %% ../../nbs/source/workflows/audit.ipynb #b03b4509
 def compare(
     table: Source | Decisions,
     policies: Mapping[str, Any] | Sequence[tuple[str, Any]],
@@ -261,7 +272,7 @@ def compare(
     seed: int = 0,
     *,
     odds: float | None = 2.0,
-    baselines: bool = True,
+    baselines: bool | None = None,
     return_range: tuple[float, float] | None = None,
     level: float = 0.95,
     outcome: str | None = None,
@@ -297,9 +308,10 @@ def compare(
         Maps each name to a policy: a column of recommended actions, the stem of the columns
         `STEM_ACTION` of probabilities or `STEM_SETTING` of each setting, a saved policy, a
         function of (states, previous action), a `Modify`, or a spelling such as "always 0".
+        Several numbers in braces make a family, as in "start when map < {55, 60, 65}".
     baselines
         Whether to add a random policy, the commonest action and a clone of the clinicians.
-        Doses have none.
+        By default they are added unless the actions were randomized. Doses have none.
     level
         The chance that every interval holds its truth.
     gamma, seed, odds, return_range, outcome, better, actions, randomized, cluster, continuous, censored
@@ -311,6 +323,7 @@ def compare(
     progress
         As in `audit`.
     """
-    options, named = dict(locals()), named_policies(policies, baselines)
-    asked = _checked_question(options)
-    return _opened(options, list(named.values())).compare(named, baselines=baselines, **asked)
+    options, named = dict(locals()), named_policies(policies, bool(baselines))
+    asked = checked_question(options)
+    members = list(with_families(named)[0].values())
+    return opened(options, members).compare(named, baselines=baselines, **asked)

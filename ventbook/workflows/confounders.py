@@ -15,8 +15,12 @@ from ventbook.learners.linear import ridge
 from ventbook.policies.base import Policy
 from ventbook.verdict.effects import Effect, scale_of
 
-# %% ../../nbs/source/workflows/confounders.ipynb #1ac3f59f
-def strongest(made: Nuisances) -> str:
+# %% ../../nbs/source/workflows/confounders.ipynb #38d083ca
+_ALIKE = 0.3  # the correlation from which a feature goes with another
+
+
+def strongest(made: Nuisances) -> list[str]:
+    """A feature, and then those that go with it."""
     data = made.data
     rows = np.flatnonzero(data.followed[data.episode])[:: 1 + len(data) // 20_000]
     x, taken, y = (
@@ -34,26 +38,41 @@ def strongest(made: Nuisances) -> str:
         x.T @ (y - taken @ ridge(residuals.T @ residuals, 1.0)(residuals.T @ y))
     )
 
-    def bias(feature: str) -> float:
-        own = made.encoder.columns_of(feature)
+    def bias(features: list[str]) -> float:
+        own = np.unique(np.concatenate([columns[name] for name in features]))
         return float(
             np.linalg.norm(
                 on_outcome[own] @ np.linalg.solve(inverse[np.ix_(own, own)], on_action[own])
             )
         )
 
-    return max((name for name in made.encoder.features if " " not in name), key=bias)
+    def with_like(name: str) -> list[str]:
+        ties = {
+            n: alike[np.ix_(present[name], present[n])].max(initial=0) for n in columns if n != name
+        }
+        return [name, *sorted((n for n in ties if ties[n] >= _ALIKE), key=lambda n: -ties[n])]
+
+    columns = {
+        n: np.array(made.encoder.columns_of(n), int) for n in made.encoder.features if " " not in n
+    }
+    present = {name: own[own < made.encoder.scored.start][:8] for name, own in columns.items()}
+    unit = x[:, : made.encoder.scored.start] / (
+        np.linalg.norm(x[:, : made.encoder.scored.start], axis=0) + 1e-9
+    )
+    alike = np.abs(unit.T @ unit)
+    leading = sorted(columns, key=lambda name: -bias([name]))[:10]
+    return max(map(with_like, leading), key=bias)
 
 
 def leave_out(
     made: Nuisances, policy: Policy, effect: Effect, gamma: float, against: Policy | None = None
 ) -> dict[str, Any] | None:
-    """The difference in outcome, with and without that feature. None if we adjusted for nothing."""
+    """The difference in outcome, with and without those features. None if we adjusted for nothing."""
     modelled = (made.clinicians or made.dosing) and made.logged is None
     if not modelled or not made.encoder.features or made.data.randomized:
         return None
-    feature, scale = strongest(made), scale_of(made.data, gamma)
-    blind = refit_without(made, feature)
+    features, scale = strongest(made), scale_of(made.data, gamma)
+    blind = refit_without(made, features)
     own, other = (
         evaluate(blind, each.weights(blind), scale.gamma, reward=scale.reward).advantage.mean
         if each
@@ -61,7 +80,8 @@ def leave_out(
         for each in (policy, against)
     )
     return {
-        "feature": feature,
+        "feature": features[0],
+        "features": features,
         "with": effect.difference.estimate,
         "without": (own - other) / scale.size,
     }

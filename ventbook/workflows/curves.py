@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/workflows/curves.ipynb #fd9ab5cb
+# %% ../../nbs/source/workflows/curves.ipynb #cf02215e
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -12,16 +12,18 @@ import numpy as np
 from ventbook.core.issues import problems
 from ventbook.core.progress import silent
 from ventbook.data.events import TimeToEvent, event_times
+from ventbook.data.table import Floats
 from ventbook.estimators.evaluation import evaluate
 from ventbook.estimators.nuisances import Nuisances, with_q_learner
 from ventbook.estimators.refits import until
-from ventbook.estimators.risks import risks_of
-from ventbook.verdict.curves import OverTime, allowance, over_time
+from ventbook.estimators.risks import Risks, risks_of
+from ventbook.verdict.curves import OverTime, allowance, follow_up_of, over_time
 from ventbook.verdict.evidence import PolicyEvidence
 from ventbook.verdict.finding import judge
 from ventbook.verdict.question import Question
+from ventbook.verdict.site_summary import SiteSummary, summary_of
 
-# %% ../../nbs/source/workflows/curves.ipynb #64091761
+# %% ../../nbs/source/workflows/curves.ipynb #7a7d1014
 Side = tuple[Nuisances, PolicyEvidence]
 
 
@@ -40,6 +42,14 @@ def _unsound(sides: Sequence[Side]) -> bool:
     return any(issue.code != "constant_outcome" for issue in found)
 
 
+def _risks(sides: Sequence[Side], times: Floats) -> tuple[list[Risks], Risks]:
+    """Those of the policy and its comparator, and those of usual care."""
+    own, usual = zip(
+        *(risks_of(made, evidence.found, times) for made, evidence in sides), strict=True
+    )
+    return [*own, usual[0]][:2], usual[0]
+
+
 def traced(sides: Sequence[Side], question: Question) -> OverTime | None:
     """The curves of a policy, against usual care or a second side. None if the outcome has no time."""
     data = sides[0][0].data
@@ -54,10 +64,22 @@ def traced(sides: Sequence[Side], question: Question) -> OverTime | None:
         if not len(times := times[:sound]):
             return OverTime.refused(data)
         sides = [_earlier(side, times[-1], refit=True) for side in sides]
-    pair, guards = [], []
-    for made, evidence in sides:
-        own, usual = risks_of(made, evidence.found, times)
-        pair.append(own)
-        guards.append(allowance(judge(evidence, question), own, usual, timed.sign))
-    pair, guards = [*pair, usual][:2], [*guards, 0 * guards[0]][:2]
-    return over_time(data, pair, guards, times, question.corrected)
+    pair, usual = _risks(sides, times)
+    guards = [
+        allowance(judge(e, question), own, usual, timed.sign)
+        for (_, e), own in zip(sides, pair, strict=False)
+    ]
+    return over_time(data, pair, [*guards, 0 * guards[0]][:2], times, question.corrected)
+
+
+def site_summary(sides: Sequence[Side], verdict: str, question: Question) -> SiteSummary:
+    """For pooling. The curves go to the horizon, however poor this hospital's weights are."""
+    (made, first), pair, reach = sides[0], list[Risks](), None
+    if isinstance(timed := made.data.outcome, TimeToEvent):
+        pair = _risks(sides, times := np.union1d(timed.times, timed.horizon))[0]
+        reach = follow_up_of(made.data, pair, times, timed.horizon)
+    seen = first.found.observed
+    # Unless the outcome has two values, its extremes are single patients'.
+    span = np.ptp(seen) if made.data.two_valued else 6 * seen.std()
+    span = float(np.ptp(question.return_range) if question.return_range else span)
+    return summary_of([evidence for _, evidence in sides], verdict, span, pair, reach)

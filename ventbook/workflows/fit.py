@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['estimator_shown', 'Fit']
 
-# %% ../../nbs/source/workflows/fit.ipynb #e080dbe1
+# %% ../../nbs/source/workflows/fit.ipynb #98793e78
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,6 +11,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from ventbook.core.files import PathLike, to_json, write_text
 from ventbook.core.issues import Issue
 from ventbook.core.options import option
 from ventbook.core.progress import Progress, silent
@@ -20,11 +21,13 @@ from ventbook.estimators.evaluation import drift_of
 from ventbook.estimators.nuisances import Nuisances, fit_nuisances
 from ventbook.learners.choice import Learners
 from ventbook.policies.modify import Modify
+from ventbook.policies.start import Start
 from ventbook.report.comparison import Comparison
 from ventbook.report.contest import comparison_of
 from ventbook.report.issues import say
 from ventbook.report.preview import Preview
 from ventbook.report.result import Audit
+from ventbook.report.share import check_share_path
 from ventbook.report.site import SiteCheck
 from ventbook.report.source import source_issues
 from ventbook.report.telling import audit_of, described
@@ -33,12 +36,12 @@ from ventbook.verdict.analysis import Proposal
 from ventbook.verdict.question import Question
 from ventbook.verdict.subgroups import groups_of
 from ventbook.workflows.analyse import analyse
-from ventbook.workflows.contest import contest, named_policies, propose_all
+from ventbook.workflows.contest import contest, named_policies, propose_all, with_families
 from ventbook.workflows.gathering import Nudging, suited_to
 from ventbook.workflows.proposals import propose
 from ventbook.workflows.spelling import is_usual_care, only_one, read_spelling
 
-# %% ../../nbs/source/workflows/fit.ipynb #e5d7576c
+# %% ../../nbs/source/workflows/fit.ipynb #97e3c56b
 def estimator_shown(proposal: Proposal) -> str | None:
     """Says "user-supplied" if this policy's ratios drift on the table's probabilities. True ones do not."""
     data, policy = proposal.data, proposal.policy
@@ -58,7 +61,7 @@ class Fit:
     audit
         Judges one policy. It takes the arguments of `audit` that describe the question: `policy`,
         `modify`, `always`, `against`, `by`, `gamma`, `odds`, `return_range`, `level`, `comparisons`, `gain`,
-        `models` and `ids`.
+        `models`, `ids`, `share` and `force`.
     compare
         Judges several. It takes `policies`, `gamma`, `odds`, `baselines`, `return_range` and
         `level`, as `compare` does.
@@ -112,7 +115,7 @@ class Fit:
         policy: Any = None,
         *,
         gamma: float | None = None,
-        modify: Modify | Callable[..., Any] | str | None = None,
+        modify: Modify | Start | Callable[..., Any] | str | None = None,
         always: Any = None,
         against: Any = None,
         by: Sequence[str] | None = None,
@@ -123,22 +126,35 @@ class Fit:
         gain: float | None = None,
         models: bool = True,
         ids: bool = False,
+        share: PathLike | None = None,
+        force: bool = False,
     ) -> Audit:
         """Judge one policy against the clinicians."""
-        asked: dict[str, Any] = dict(
-            level=level, comparisons=comparisons, return_range=return_range
-        )
-        question = self._asked(gamma, **asked, gain=gain, models=models, ids=ids, odds=odds)
-        proposal, *rival = self._proposals(only_one(policy, modify, always), against)
-        groups = groups_of(self.data, by)
+        asked: dict[str, Any] = dict(gamma=gamma, level=level, comparisons=comparisons, gain=gain)
+        asked |= dict(return_range=return_range, models=models, ids=ids, odds=odds)
+        path = None if share is None else check_share_path(share, force)
+        proposals = self._proposals(only_one(policy, modify, always), against)
+        result = self._audit(proposals, by, sharing=bool(path), **asked)
+        if path:
+            write_text(path, to_json(result._share))
+        return result
+
+    def _audit(
+        self,
+        proposals: list[Proposal],
+        by: Sequence[str] | None,
+        gamma: float | None = None,
+        **asked: Any,
+    ) -> Audit:
+        question, groups = self._asked(gamma, **asked), groups_of(self.data, by)
         with threadpool_limits(1, "blas"):
-            made, *other = (
-                suited_to(each.policy, self._for(self.data, each), self.progress)
-                for each in (proposal, *rival)
+            (made, proposal), *rival = (
+                (suited_to(each.policy, self._for(self.data, each), self.progress), each)
+                for each in proposals
             )
             nudge = partial(Nudging.of, made, proposal, question, self.progress)
-            second = (other[0], rival[0]) if rival else None
-            return audit_of(analyse(made, proposal, question, nudge, groups, against=second))
+            against = rival[0] if rival else None
+            return audit_of(analyse(made, proposal, question, nudge, groups, against=against))
 
     def compare(
         self,
@@ -146,21 +162,20 @@ class Fit:
         *,
         gamma: float | None = None,
         odds: float | None = 2.0,
-        baselines: bool = True,
+        baselines: bool | None = None,
         return_range: tuple[float, float] | None = None,
         level: float = 0.95,
     ) -> Comparison:
         """Judge several policies against the clinicians and each other."""
         question = self._asked(gamma, level=level, return_range=return_range, odds=odds)
-        named = {
-            name: self._read(each) for name, each in named_policies(policies, baselines).items()
-        }
-        data, proposals = propose_all(self.data, named)
+        baselines = not self.data.randomized if baselines is None else baselines
+        named, families = with_families(named_policies(policies, baselines))
+        data, proposals = propose_all(self.data, {n: self._read(x) for n, x in named.items()})
         with threadpool_limits(1, "blas"):
             found = contest(
                 data, proposals, partial(self._for, data), question, baselines, self.progress
             )
-            return comparison_of(found)
+            return comparison_of(found, families)
 
     def preview(
         self, policy: Any = None, by: Sequence[str] | None = None, against: Any = None

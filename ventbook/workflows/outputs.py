@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/workflows/outputs.ipynb #4ec45b6e
+# %% ../../nbs/source/workflows/outputs.ipynb #603c0fd3
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -22,18 +22,23 @@ from ..data.table import Decisions
 from ..data.writer import check_table_name
 from ..report.page import check_page_path
 from ..report.shaped import Shaped
+from ..report.share import check_share_path
+from ..report.sheets import check_tables_folder
 from ..shaping.storage import FILES, check_policy_folder
 from .sources import input_hash
 
-# %% ../../nbs/source/workflows/outputs.ipynb #04a3605a
+# %% ../../nbs/source/workflows/outputs.ipynb #539b83ba
 def _is_results(path: Path) -> bool:
-    return {"format", "versions", "input_hash", "audit"} <= set(json.loads(path.read_bytes()))
+    keys = set(json.loads(path.read_bytes()))
+    return {"format", "versions", "input_hash"} <= keys and bool(keys & {"audit", "protocol"})
 
 
 _CHECKS: dict[str, Callable[[Path, bool], object]] = {
     "report.html": check_page_path,
     "results.json": lambda path, force: check_replaceable(path, _is_results, "results", force),
     "cohort.parquet": check_table_name,
+    "share.json": check_share_path,
+    "tables": check_tables_folder,
     "policy": check_policy_folder,
     "rule": check_policy_folder,
 }

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['load_source', 'load_table', 'fill_from_training', 'input_hash']
 
-# %% ../../nbs/source/workflows/sources.ipynb #a0a8d3bd
+# %% ../../nbs/source/workflows/sources.ipynb #55831750
 import hashlib
 import os
 import warnings
@@ -27,9 +27,9 @@ from ..data.table import Bools, Decisions
 from ..data.treatment import VENTILATOR, action_columns, edges_rule, names_a_setting
 from ..policies.modify import Modify
 from ..simulation.simulator import PAPER_PATIENTS, simulate
-from .spelling import Always, read_spelling
+from .spelling import Always, is_limit, read_spelling
 
-# %% ../../nbs/source/workflows/sources.ipynb #4203652a
+# %% ../../nbs/source/workflows/sources.ipynb #04c78676
 def _is_folder(source: object) -> bool:
     return isinstance(source, str | os.PathLike) and Path(source).expanduser().is_dir()
 
@@ -56,6 +56,7 @@ def load_source(
     censored: str | None = None,
     timing: Timing | None = None,
     continuous: bool = False,
+    limited: bool = False,
     outcome: str | None = None,
     better: Any = None,
     actions: Sequence[str] | None = None,
@@ -100,6 +101,7 @@ def load_source(
         censored=censored,
         timing=timing,
         continuous=continuous,
+        limited=limited,
         outcome=outcome,
         better=better,
         actions=actions,
@@ -156,7 +158,7 @@ def load_table(source: Source | Decisions, policies: Sequence[Any], **reading: A
         profiles = [policy.site for policy in policies if getattr(policy, "site", None)]
         reading["rules"] = _rules_of(profiles[0], source) if profiles else {}
         reading["action"] = "settings" if names_a_setting(named) else None
-    return load_source(source, **reading)
+    return load_source(source, limited=any(map(is_limit, policies)), **reading)
 
 
 def fill_from_training(data: Decisions, training: Bools) -> Decisions:
