@@ -4,6 +4,7 @@ A drug is given or withheld each day, until the patient leaves the ventilator. F
 after that. The clinicians and the loss to follow-up act only on what the table holds.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -17,18 +18,32 @@ import ventbook as vb
 
 EVENTS = ("died", "discharged")
 ASKED = {"outcome": "status", "time": "days", "event": "died", "better": "lower", "horizon": 28}
-# From the clinicians' chance of giving the drug, and the day's sign, to a strategy's chance.
-Strategy = Callable[[np.ndarray, np.ndarray], np.ndarray]
+# From the clinicians' chance of giving the drug, the day's sign and the doses so far, to a strategy's.
+Strategy = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 STRATEGIES: dict[str, Strategy] = {
-    "usual care": lambda b, sign: b,
-    "always 0": lambda b, sign: 0 * b,
-    "always 1": lambda b, sign: 0 * b + 1,
-    "cap 0 when sign < 0": lambda b, sign: b * (sign >= 0),
-    "cap 0 when sign < -1": lambda b, sign: b * (sign >= -1),
-    "nudge of always 0": lambda b, sign: b / (2 - b),
-    "nudge of always 1": lambda b, sign: 2 * b / (1 + b),
-    "nudge of cap 0 when sign < 0": lambda b, sign: np.where(sign < 0, b / (2 - b), b),
+    "usual care": lambda b, sign, _: b,
+    "always 0": lambda b, sign, _: 0 * b,
+    "always 1": lambda b, sign, _: 0 * b + 1,
+    "cap 0 when sign < 0": lambda b, sign, _: b * (sign >= 0),
+    "cap 0 when sign < -1": lambda b, sign, _: b * (sign >= -1),
+    "nudge of always 0": lambda b, sign, _: b / (2 - b),
+    "nudge of always 1": lambda b, sign, _: 2 * b / (1 + b),
+    "nudge of cap 0 when sign < 0": lambda b, sign, _: np.where(sign < 0, b / (2 - b), b),
 }
+
+
+def strategy_of(name: str) -> Strategy:
+    """One of `STRATEGIES`, or one such as "start when sign > 0 within 1", which has a memory."""
+    if not (start := re.fullmatch(r"start when sign > (\S+) within (\d)", name)):
+        return STRATEGIES[name]
+    waited = -1  # days since the sign was first high, or -1
+
+    def chances(b, sign, doses):
+        nonlocal waited
+        waited = np.where((waited >= 0) | (sign > float(start[1])), waited + 1, -1)
+        return np.select([doses > 0, waited < 0, waited < int(start[2])], [b, 0, b], 1)
+
+    return chances
 
 
 @dataclass(frozen=True)
@@ -39,6 +54,9 @@ class TimedWard:
     loss: float = 0.0  # the daily hazard of being lost, for a middling patient
     crooked: bool = False  # whether that hazard is far from log-linear, and far from constant
     weaning: float = -1.8  # the log odds that a day is the last on the ventilator
+    keen: float = -0.5  # the log odds that the clinicians give the drug to a middling patient
+    habit: float = 1.0  # what it adds to those that they gave it the day before
+    frail: float = 0.0  # what this hospital adds to the log hazard of death
     whole_days: bool = False  # whether times are known only to the day
 
     def _losing(self, sign, age, drug):
@@ -61,10 +79,15 @@ class TimedWard:
             return over
 
         for day in range(self.decisions):
-            drug = 1 * (rng.random(n) < strategy(expit(-0.5 + 0.8 * sign + 0.3 * age + drug), sign))
+            usual = expit(self.keen + 0.8 * sign + 0.3 * age + self.habit * drug)
+            drug = 1 * (rng.random(n) < strategy(usual, sign, doses))
             columns = {"episode": range(n), "step": day, "age": age, "sign": sign, "action": drug}
             rows.append(pd.DataFrame(columns)[here] if lose else None)
-            doses, frailty, losing = doses + drug, 0.3 * age - 4.4, self._losing(sign, age, drug)
+            doses, frailty, losing = (
+                doses + drug,
+                0.3 * age - 4.4 + self.frail,
+                self._losing(sign, age, drug),
+            )
             here &= ~pass_time(
                 here, day, 1, np.exp(frailty + 0.5 + 0.7 * sign + self.acute * drug), losing
             )
@@ -82,11 +105,13 @@ class TimedWard:
     def cohort(self, n: int, seed: int) -> pd.DataFrame:
         rows, status, days = self._run(n, seed, STRATEGIES["usual care"], lose=True)
         table = pd.concat(rows).sort_values(["episode", "step"], ignore_index=True)
-        return table.assign(status=status[table["episode"]], days=days[table["episode"]])
+        return table.assign(
+            status=status[table["episode"]], days=days[table["episode"]], meta_simulated=True
+        )
 
     def truth(self, strategy: str, times, n: int = 1_000_000) -> np.ndarray:
         """Events by times, had nobody been lost. Every strategy meets the same patients and luck."""
-        _, status, days = self._run(n, 999, STRATEGIES[strategy], lose=False)
+        _, status, days = self._run(n, 999, strategy_of(strategy), lose=False)
         ordered = (np.sort(days[status == event]) for event in EVENTS)
         return np.array([np.searchsorted(each, times, side="right") / n for each in ordered])
 
@@ -106,7 +131,7 @@ QUESTIONS = [
 
 
 @cache
-def _truth(ward: TimedWard, strategy: str) -> np.ndarray:
+def true_curves(ward: TimedWard, strategy: str) -> np.ndarray:
     return ward.truth(strategy, np.arange(1, 29))
 
 
@@ -119,7 +144,7 @@ def answers(ward: TimedWard, n: int, seed: int) -> Iterator[dict[str, Any]]:
         for name, found in (policy, audit), (f"nudge of {policy}", audit.nudge):
             if found is None:
                 continue
-            own, other = _truth(ward, name), _truth(ward, against)
+            own, other = true_curves(ward, name), true_curves(ward, against)
             row = {"policy": name, "against": against, "verdict": found.verdict}
             row |= {"truth": (own - other)[0, -1], "until": found.follow_up.until or 0}
             row |= vars(found.outcome.difference)

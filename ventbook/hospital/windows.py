@@ -77,7 +77,7 @@ def charted_as(
         found, given=worded or bool(places & {"inputevents", "medication_admin_continuous"})
     )
 
-# %% ../../nbs/source/hospital/windows.ipynb #3f803381
+# %% ../../nbs/source/hospital/windows.ipynb #6865abd0
 def _words(hospital: Hospital, variable: str, labels: tuple[str, ...]) -> str:
     """SQL for a variable's rows, and whether each has one of these labels."""
     own = f"variable = {quoted(variable)} AND flaw IS NULL"
@@ -108,7 +108,7 @@ def _treatment(hospital: Hospital, action: str, charted: Charted) -> pd.DataFram
     table = with_outcomes(hospital)
     names = ", ".join(map(quoted, charted.variables))
     if not hospital.one(
-        f"SELECT count(*) FROM seen JOIN codes USING (item) WHERE variable IN ({names})"
+        f"SELECT count(*) FROM checked WHERE flaw IS NULL AND variable IN ({names})"
     ):
         raise InputError(
             f"The source has no record of {action!r}. Check the item table's row for {charted.variables[0]!r}."

@@ -85,7 +85,7 @@ def _plot_difference(curve: Curve, reach: FollowUp, ax: "Axes") -> None:
     _time_axis(ax, reach)
     ax.set(ylabel=f"Difference: {curve.event} (points)")
 
-# %% ../../nbs/source/report/curves.ipynb #4ca36736
+# %% ../../nbs/source/report/curves.ipynb #9bbd2238
 def in_words(answer: Answer) -> list[str]:
     """The restricted mean, and what becomes of the competing events."""
     lines, reach, versus = [], answer.follow_up, answer._words.versus
@@ -119,7 +119,7 @@ def _figures(answer: Answer, whose: str) -> list[Block]:
     for curve in answer.curves or ():
         end = f"by {'day' if reach.unit else 'time'} {curve.times[-1]:g}"
         risks = (with_interval(x[-1], "", "%", 100) for x in (curve.policy, curve.comparator))
-        caption = f"{curve.event!r} over time, {whose}. Each band holds at all times together."
+        caption = f"The risk of {curve.event!r} over time, {whose}. Each band holds at all times together."
         if reach.until != reach.horizon:
             caption += " The curves stop where the weights give out."
         alt = "Two rising curves, which reach {} and {} {}.".format(*risks, end)

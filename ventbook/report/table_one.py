@@ -17,7 +17,7 @@ from ..data.table import Bools, Decisions
 from ..hospital.describe import with_units
 from .disclosure import OTHERS
 
-# %% ../../nbs/source/report/table_one.ipynb #e4775855
+# %% ../../nbs/source/report/table_one.ipynb #b8aa4a14
 def _groups(data: Decisions) -> dict[str, Bools]:
     """Everyone, and those with each of two outcomes, if enough patients had both."""
     total, outcome, groups = data.per_episode(data.reward), data.outcome, {}
@@ -53,7 +53,7 @@ def _quartiles(values: "pd.Series[float]", patient: Any) -> str:
 
 def _rows(data: Decisions, groups: dict[str, Bools], baseline: bool) -> Iterator[list[str]]:
     cohort = (
-        isinstance(data.outcome, Survival) or "meta_status" in data.source
+        isinstance(data.outcome, Survival) or "meta_follow_up" in data.source
     )  # or a name proves nothing
     titles = (
         with_units(data.features)

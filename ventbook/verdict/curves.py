@@ -75,7 +75,7 @@ class OverTime:
         )
         return cls([Curve(label, [], [], [], []) for label in timed.labels], None, reach)
 
-# %% ../../nbs/source/verdict/curves.ipynb #60394114
+# %% ../../nbs/source/verdict/curves.ipynb #8e7500d4
 def allowance(finding: Finding, risks: Risks, usual: Risks, sign: float) -> Floats:
     """Events by times by (0, below, above): what a strategy's guard adds to its risks."""
     guarded, plain = finding.advantage, finding.plain
@@ -142,13 +142,31 @@ def restricted_mean(left: list[Floats], horizon: float) -> RestrictedMean:
     return RestrictedMean(*(Interval(*each) for each in free.tolist()))
 
 
+def _no_narrower(found: Floats, single: Interval) -> Floats:
+    """A strategy's band, widened in proportion if it ends inside that strategy's own interval."""
+    reach = found[:, 1:] - found[:, :1]
+    wanted = np.array([single.low, single.high]) - found[-1, 0]
+    factor = np.divide(wanted, reach[-1], out=np.ones(2), where=reach[-1] != 0).clip(1)
+    low, high = (found[:, :1] + factor * reach).clip(0, 1).T
+    return np.c_[
+        found[:, 0], np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
+    ].astype(float)
+
+
 def over_time(
-    data: Decisions, pair: list[Risks], guards: list[Floats], times: Floats, level: float
+    data: Decisions,
+    pair: list[Risks],
+    guards: list[Floats],
+    times: Floats,
+    level: float,
+    ends: list[Interval],
 ) -> OverTime:
-    """The `pair` was scored at `times`. Those that the user asked for are shown."""
+    """The `pair` was scored at `times`, and its policies have their own intervals at the `ends`."""
     timed = event_times(data)
     shown = times[: np.isin(times, timed.times).sum()]
     lists = bands_of(pair, guards, slice(-1), data.units, level)
+    for own, single in zip(lists, ends, strict=False):
+        own[0] = _no_narrower(own[0], single)
     curves = [
         curve_of(label, shown, [each[j] for each in lists]) for j, label in enumerate(timed.labels)
     ]

@@ -23,7 +23,7 @@ from ventbook.verdict.finding import judge
 from ventbook.verdict.question import Question
 from ventbook.verdict.site_summary import SiteSummary, summary_of
 
-# %% ../../nbs/source/workflows/curves.ipynb #7a7d1014
+# %% ../../nbs/source/workflows/curves.ipynb #5f86dcc8
 Side = tuple[Nuisances, PolicyEvidence]
 
 
@@ -65,11 +65,10 @@ def traced(sides: Sequence[Side], question: Question) -> OverTime | None:
             return OverTime.refused(data)
         sides = [_earlier(side, times[-1], refit=True) for side in sides]
     pair, usual = _risks(sides, times)
-    guards = [
-        allowance(judge(e, question), own, usual, timed.sign)
-        for (_, e), own in zip(sides, pair, strict=False)
-    ]
-    return over_time(data, pair, [*guards, 0 * guards[0]][:2], times, question.corrected)
+    findings = [judge(evidence, question) for _, evidence in sides]
+    guards = [allowance(f, own, usual, timed.sign) for f, own in zip(findings, pair, strict=False)]
+    ends = [each.effect.policy for each in findings if each.effect]
+    return over_time(data, pair, [*guards, 0 * guards[0]][:2], times, question.corrected, ends)
 
 
 def site_summary(sides: Sequence[Side], verdict: str, question: Question) -> SiteSummary:
