@@ -23,7 +23,7 @@ from ventbook.verdict.analysis import Analysis
 from ventbook.verdict.effects import Scale, scale_of
 from ventbook.verdict.site_summary import Moments, SiteSummary, Weighing
 
-# %% ../../nbs/source/report/share.ipynb #60a0ce5a
+# %% ../../nbs/source/report/share.ipynb #a36c8e88
 KIND, FORMAT = "ventbook share", 1
 
 
@@ -54,14 +54,17 @@ def _weighing(side: Weighing, patients: int) -> dict[str, Any]:
 def _curves(
     site: SiteSummary, labels: Sequence[str], allowed: list[Iterable[int]]
 ) -> list[dict[str, Any]]:
-    """Each event at the times that are safe, which are then all that a later answer is `allowed`."""
+    """Each event at its safe times. Those of the difference are then all that is `allowed` later."""
     assert site.follow_up is not None
     times, ended, curves = np.array(site.follow_up.at_risk["times"]), site.follow_up._ended, []
     for j, (label, risks) in enumerate(zip(labels, site.risks, strict=True)):
-        allowed[j] = kept = safe_times(ended[:, j], allowed[j])
-        if kept and ended[-1, j, -1]:
-            both = risks[[*kept, *(len(times) + 1 + k for k in kept)]]
-            curves.append({"event": label, "times": times[kept], **vars(both)})
+        finer = safe_times(ended[[1, -1], j], range(len(times)))
+        allowed[j] = kept = safe_times(ended[:, j], (k for k in allowed[j] if k in finer))
+        kept = kept or [len(times) - 1] * (j == 0)  # that difference is the verdict's
+        if kept and finer and ended[-1, j, -1]:
+            both = risks[[*kept, *(len(times) + 1 + k for k in finer)]]
+            own = {"difference_times": times[kept], "comparator_times": times[finer]}
+            curves.append({"event": label, **own, **vars(both)})
     return curves
 
 

@@ -75,7 +75,7 @@ class OverTime:
         )
         return cls([Curve(label, [], [], [], []) for label in timed.labels], None, reach)
 
-# %% ../../nbs/source/verdict/curves.ipynb #8e7500d4
+# %% ../../nbs/source/verdict/curves.ipynb #2e2f1144
 def allowance(finding: Finding, risks: Risks, usual: Risks, sign: float) -> Floats:
     """Events by times by (0, below, above): what a strategy's guard adds to its risks."""
     guarded, plain = finding.advantage, finding.plain
@@ -121,7 +121,7 @@ def follow_up_of(data: Decisions, pair: list[Risks], times: Floats, until: float
     follows = [each.weights[: len(times)] > 0 for each in pair]
     at_risk = [((timed.ends >= times[:, None]) & each).sum(axis=1).tolist() for each in follows]
     # Where the policy is one arm of a trial, what it leaves of the comparator is the other.
-    groups = [*follows, follows[1] & ~follows[0], np.ones_like(follows[0])]
+    groups = [*follows, follows[1] & ~follows[0] & data.randomized, np.ones_like(follows[0])]
     ended = np.zeros((len(groups), len(timed.labels), len(times)), int)
     for group, k in np.ndindex(len(groups), len(times)):
         among = (timed.ends <= times[k]) & (timed.cause > NO_EVENT) & groups[group][k]
@@ -148,9 +148,8 @@ def _no_narrower(found: Floats, single: Interval) -> Floats:
     wanted = np.array([single.low, single.high]) - found[-1, 0]
     factor = np.divide(wanted, reach[-1], out=np.ones(2), where=reach[-1] != 0).clip(1)
     low, high = (found[:, :1] + factor * reach).clip(0, 1).T
-    return np.c_[
-        found[:, 0], np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
-    ].astype(float)
+    ends = np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
+    return np.column_stack([found[:, 0], *ends])
 
 
 def over_time(

@@ -3,9 +3,10 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/pooled_curves.ipynb #074b8102
+# %% ../../nbs/source/verdict/pooled_curves.ipynb #8dacf591
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,33 +24,54 @@ from ventbook.verdict.finding import Finding
 from ventbook.verdict.pooling import MOST_SCORES, PooledEvidence, pooled, scores_with, weights_worth
 from ventbook.verdict.site_summary import Moments
 
-# %% ../../nbs/source/verdict/pooled_curves.ipynb #66a063db
-Knots = tuple[Floats, Moments]  # times; and the policy's risks at them, then the comparator's
-_BEND, _LEAST_KNOWN = 0.25, 0.8
+# %% ../../nbs/source/verdict/pooled_curves.ipynb #b8e4d19f
+class Knots(NamedTuple):
+    """A difference in risk at some times, and then the comparator's risk at some."""
+
+    difference_times: Floats
+    comparator_times: Floats
+    risks: Moments
 
 
-def _read_at(knots: Knots, times: Floats) -> tuple[Moments, Floats]:
-    """The risks at these times, and how far the policy's, the comparator's and their difference may bend."""
-    own, risks = np.append(0, knots[0]), knots[1]
-    lines = np.array([np.interp(times, own, unit) for unit in np.eye(len(own))[1:]]).T
-    after = np.searchsorted(own, times).clip(1, len(own) - 1)
-    along = (times - own[after - 1]) / np.diff(own)[after - 1].clip(1e-12)
-    steps = np.diff(risks.mean.reshape(2, -1), prepend=0)[:, after - 1]
-    bends = (
-        2 * _BEND * np.sqrt((along * (1 - along)).clip(0)) * np.abs([*steps, steps[0] - steps[1]])
+_BEND, _LEAST_KNOWN, _ROUNDS = 0.25, 0.8, 20
+
+
+def _between(knots: Floats, times: Floats, shape: Floats) -> tuple[Floats, Floats]:
+    """Two maps from a curve at its knots: to its value at each time, and to its bend there."""
+    own, unit = np.append(0, np.interp(knots, times, shape)), np.eye(len(knots) + 1)[:, 1:]
+    after = np.searchsorted(own, shape).clip(1, len(knots))
+    along = ((shape - own[after - 1]) / np.diff(own)[after - 1].clip(1e-12)).clip(0, 1)[:, None]
+    steps = unit[after] - unit[after - 1]
+    return unit[after - 1] + along * steps, 2 * _BEND * np.sqrt(along * (1 - along)) * steps
+
+
+def _read_at(site: Knots, times: Floats, shape: Floats, departure: float) -> tuple[Moments, Floats]:
+    """The two risks at these times, and how far they and their difference may bend.
+
+    A difference can come and go within a step, the more so the greater the policy's `departure`.
+    """
+    (gap, gap_bend), (level, level_bend) = (_between(each, times, shape) for each in site[:2])
+    difference, comparator = np.split(site.risks.mean, [len(site.difference_times)])
+    coarse = np.interp(site.difference_times, site.comparator_times, comparator)
+    apart = np.maximum(np.abs(gap_bend @ difference), departure * np.abs(gap_bend @ coarse))
+    own = np.abs(level_bend @ comparator)
+    return site.risks.mapped(np.block([[gap, level], [0 * gap, level]])), np.array(
+        [own + apart, own, apart]
     )
-    return risks.mapped(np.kron(np.eye(2), lines)), bends
 
 
 def _one_event(
-    sites: Sequence[Knots | None], sizes: Floats, times: Floats
+    sites: Sequence[Knots | None], sizes: Floats, times: Floats, departure: float
 ) -> tuple[Moments, Floats] | None:
     known = sizes * [each is not None for each in sites]
     if known.sum() < _LEAST_KNOWN * sizes.sum():
         return None
-    risks, bends = zip(*(_read_at(each, times) for each in sites if each), strict=True)
-    whole = pooled(risks, known := known[known > 0])
-    policy, comparator = whole.mean.reshape(2, -1)
+    shape, known = times / times[-1], known[known > 0]
+    for _ in range(_ROUNDS):
+        read = (_read_at(each, times, shape, departure) for each in sites if each)
+        risks, bends = zip(*read, strict=True)
+        policy, comparator = (whole := pooled(risks, known)).mean.reshape(2, -1)
+        shape = np.maximum.accumulate(comparator.clip(0)) + 1e-3 * times / times[-1]
     unknown = (1 - known.sum() / sizes.sum()) * np.abs([policy, comparator, policy - comparator])
     return whole, np.tensordot(known / known.sum(), bends, 1) + unknown
 
@@ -67,9 +89,14 @@ def pooled_curves(
         np.array(reach.at_risk["times"]),
         int(np.clip(evidence.sizes.sum(), 200, MOST_SCORES)),
     )
+    least = min(side.effective_patients for side in evidence.weighings)
+    departure = float(1 - least / evidence.sizes.sum())
     labels = dict.fromkeys([reach.event, *(label for site in curves for label in site)])
-    found = {n: _one_event([site.get(n) for site in curves], evidence.sizes, times) for n in labels}
-    mean = _one_event(left, evidence.sizes, times[-1:])
+    found = {
+        n: _one_event([site.get(n) for site in curves], evidence.sizes, times, departure)
+        for n in labels
+    }
+    mean = _one_event(left, evidence.sizes, times[-1:], departure)
     if finding.verdict == "unreliable" or not (found[reach.event] and mean):
         return OverTime(
             [curve_of(reach.event, times[:0], [times[:0]] * 3)], None, replace(reach, until=None)

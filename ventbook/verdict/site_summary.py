@@ -3,9 +3,10 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/site_summary.ipynb #c7299484
+# %% ../../nbs/source/verdict/site_summary.ipynb #10ecaf64
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from ventbook.verdict.curves import FollowUp
 from ventbook.verdict.evidence import PolicyEvidence
 from ventbook.verdict.interval import GUARD, confidence_interval, critical_value, diluted_range
 
-# %% ../../nbs/source/verdict/site_summary.ipynb #fbc951a8
+# %% ../../nbs/source/verdict/site_summary.ipynb #9cc5e512
 @dataclass(frozen=True)
 class Moments:
     """Some estimates, and their covariances."""
@@ -78,6 +79,13 @@ class Weighing:
             diluted_range(found, span),
         )
 
+    def shrunk(self, kept: float) -> "Weighing":
+        bias: dict[str, Any] = {"below": kept * self.below, "above": kept * self.above}
+        return replace(self, mean=1 + kept * (self.mean - 1), calm=kept**2 * self.calm, **bias)
+
+
+_MOST_ERROR = 0.25  # of the range of the returns
+
 
 @dataclass(frozen=True)
 class SiteSummary:
@@ -88,7 +96,7 @@ class SiteSummary:
     values: Moments  # of the advantage, and of the comparator's value
     weighings: list[Weighing]  # the policy's, and a second policy's
     span: float  # of the returns
-    risks: list[Moments]  # for each event: the policy's at each time, then the comparator's
+    risks: list[Moments]  # for each event: the difference at each time, then the comparator's
     follow_up: FollowUp | None = None  # whose times those are. One more is for the restricted mean
 
 
@@ -102,13 +110,20 @@ def summary_of(
     first, units = sides[0].found, sides[0].estimate.cluster
     rival = sides[1].estimate.scores if len(sides) > 1 else 0.0
     values = np.array([first.advantage.scores - rival, first.usual_care.scores + rival])
+    # An advantage that is nearly all noise is shrunk toward 0, or it would drown the other hospitals'.
+    error = Moments.of(values, units).covariance[0, 0] ** 0.5
+    kept = min(1, _MOST_ERROR * span / (error or 1))
+    values[0] *= kept
     codes = [issue.code for side in sides for issue in problems(side.issues)]
-    risks = np.concatenate([each.scores for each in pair], axis=1) if pair else ()
+    risks: Any = ()
+    if pair:
+        own, other = (each.scores for each in pair)
+        risks = np.concatenate([kept * (own - other), other], axis=1)
     return SiteSummary(
         verdict,
         list(dict.fromkeys(codes)),
         Moments.of(values, units),
-        [Weighing.of(side, span) for side in sides],
+        [Weighing.of(side, span).shrunk(kept) for side in sides],
         span,
         [Moments.of(each, units) for each in risks],
         follow_up,

@@ -30,7 +30,7 @@ from ..verdict.pooling import PooledEvidence, heterogeneity
 from ..verdict.question import Question
 from ..verdict.site_summary import Moments, SiteSummary, Weighing
 
-# %% ../../nbs/source/workflows/pool.ipynb #e8760410
+# %% ../../nbs/source/workflows/pool.ipynb #23750018
 def _moments(stored: dict[str, Any]) -> Moments:
     mean, covariance = (np.array(stored[name], float) for name in ("mean", "covariance"))
     if (
@@ -64,12 +64,13 @@ class _Answer:
         if not stored.get("left"):
             return cls(summary, {}, None, stored.get("at_risk", {}))
         end, sign = np.array([question["time"]["horizon"]]), question["outcome"]["size"]
-        ends = {question["time"]["event"]: (end, values.mapped(sign * np.array([[1, 1], [0, 1]])))}
-        curves = {
-            each["event"]: (np.array(each["times"], float), _moments(each))
-            for each in stored["curves"]
-        }
-        return cls(summary, ends | curves, (end, _moments(stored["left"])), stored["at_risk"])
+        curves = {question["time"]["event"]: Knots(end, end, values.mapped(sign * np.eye(2)))}
+        for each in stored["curves"]:
+            times = (
+                np.array(each[f"{name}_times"], float) for name in ("difference", "comparator")
+            )
+            curves[each["event"]] = Knots(next(times), next(times), _moments(each))
+        return cls(summary, curves, Knots(end, end, _moments(stored["left"])), stored["at_risk"])
 
 
 @dataclass(frozen=True)
