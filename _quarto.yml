@@ -67,6 +67,7 @@ book:
     - part: A trial's question
       chapters:
         - nbs/21_over_time.ipynb
+        - nbs/22_target_trial.ipynb
   appendices:
     - part: Guides
       chapters:
@@ -79,6 +80,7 @@ book:
         - nbs/guide/d3rlpy.ipynb
         - nbs/guide/hospital.ipynb
         - nbs/guide/first_question.ipynb
+        - nbs/guide/trial.ipynb
         - nbs/guide/rules.ipynb
         - nbs/guide/cluster.ipynb
     - part: Look it up
@@ -96,7 +98,10 @@ book:
         - reference/audit.qmd
         - reference/fit.qmd
         - reference/compare.qmd
+        - reference/trial.qmd
+        - reference/pool.qmd
         - reference/Modify.qmd
+        - reference/Start.qmd
         - reference/compare_behavior.qmd
         - reference/shape.qmd
         - reference/load_policy.qmd
@@ -108,6 +113,8 @@ book:
         - reference/InputError.qmd
         - reference/cli-audit.qmd
         - reference/cli-compare.qmd
+        - reference/cli-trial.qmd
+        - reference/cli-pool.qmd
         - reference/cli-behavior.qmd
         - reference/cli-shape.qmd
         - reference/cli-study.qmd

@@ -55,6 +55,7 @@ class TimedWard:
     crooked: bool = False  # whether that hazard is far from log-linear, and far from constant
     weaning: float = -1.8  # the log odds that a day is the last on the ventilator
     keen: float = -0.5  # the log odds that the clinicians give the drug to a middling patient
+    heed: float = 0.8  # what each unit of the sign adds to those
     habit: float = 1.0  # what it adds to those that they gave it the day before
     frail: float = 0.0  # what this hospital adds to the log hazard of death
     whole_days: bool = False  # whether times are known only to the day
@@ -79,7 +80,7 @@ class TimedWard:
             return over
 
         for day in range(self.decisions):
-            usual = expit(self.keen + 0.8 * sign + 0.3 * age + self.habit * drug)
+            usual = expit(self.keen + self.heed * sign + 0.3 * age + self.habit * drug)
             drug = 1 * (rng.random(n) < strategy(usual, sign, doses))
             columns = {"episode": range(n), "step": day, "age": age, "sign": sign, "action": drug}
             rows.append(pd.DataFrame(columns)[here] if lose else None)

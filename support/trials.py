@@ -88,3 +88,21 @@ def pooled(count: int, patients: int, effect: bool, seed: int) -> Iterator[dict[
                     all(x.low <= t <= x.high for x, t in pairs) if pairs else None
                 )
             yield told
+
+
+def ventilated(ward: TimedWard, treatment: str, n: int, seed: int) -> pd.DataFrame:
+    """A cohort under a hospital's names. Its days of decisions are taken to be 8 hours long."""
+    table = ward.cohort(n, seed)
+    days = table["days"] - np.minimum(table["days"], ward.decisions) * 2 / 3
+    ending = table["status"].map({"died": "death", "discharged": "extubation", "": "censored"})
+    return table[["episode", "step", "meta_simulated"]].assign(
+        **{treatment: table["action"]},
+        age=65 + 10 * table["age"],
+        pf_ratio=190 * np.exp(-0.35 * table["sign"]),
+        peep=8,
+        meta_before=0,
+        meta_status=ending.replace("extubation", "discharge"),
+        meta_days=days,
+        meta_ventilation_status=ending,
+        meta_ventilation_days=days,
+    )

@@ -26,6 +26,27 @@ jobs:
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _book
+  windows: # many hospitals run it. The commands are those of the guide to target trials
+    runs-on: windows-latest
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: pip install .
+      - run: |
+          ventbook trial --example driving-pressure > protocol.toml
+          for seed in 1 2 3; do
+            ventbook simulate --patients 400 --seed $seed --out $seed.csv
+            ventbook trial protocol.toml $seed.csv --out site$seed
+          done
+          ventbook trial protocol.toml 1.csv --out site1  # a rerun replaces its own files
+          ventbook pool site1 site2 site3 --out pooled.html
+          grep -q "3 simulated hospitals pooled" pooled.html
   publish:
     if: github.ref == 'refs/heads/main'
     needs: test

@@ -3,7 +3,7 @@
 import shlex
 import tempfile
 from collections.abc import Mapping
-from contextlib import chdir, redirect_stderr
+from contextlib import chdir, nullcontext, redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
 
@@ -18,12 +18,13 @@ class Terminal:
         self.folder = Path(self._scratch.name)
         self.aliases = {word: path and path.resolve() for word, path in (aliases or {}).items()}
 
-    def __call__(self, command: str, status: int = 0) -> None:
-        """Run a command, and show its output, warnings and error, but not its progress."""
+    def __call__(self, command: str, status: int = 0, quiet: bool = False) -> None:
+        """Run a command, and show its warnings, its error and, unless `quiet`, its output."""
         words = [self.aliases.get(word, word) for word in shlex.split(command)[1:]]
         if None in words:
             return  # it needs open data that is absent, which `open_data` has reported
-        with chdir(self.folder), redirect_stderr(StringIO()) as log:
+        shown = redirect_stdout(StringIO()) if quiet else nullcontext()
+        with chdir(self.folder), shown, redirect_stderr(StringIO()) as log:
             try:
                 main(list(map(str, words)))
             except SystemExit as stop:

@@ -3,7 +3,8 @@
 # %% auto #0
 __all__ = ['main']
 
-# %% ../../nbs/source/cli/main.ipynb #cf0da089
+# %% ../../nbs/source/cli/main.ipynb #bce972f3
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -26,7 +27,7 @@ from ..core.errors import InputError
 from ..core.options import spelled_by
 from ..core.scratch import tidy_when_stopped
 
-# %% ../../nbs/source/cli/main.ipynb #c1fc0e01
+# %% ../../nbs/source/cli/main.ipynb #3f7d72e7
 _app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
@@ -67,6 +68,11 @@ def _fail(message: str, status: int) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the `ventbook` command."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(
+            stream, io.TextIOWrapper
+        ):  # on Windows, a pipe's own encoding lacks signs such as ≤
+            stream.reconfigure(encoding="utf-8")
     try:
         with tidy_when_stopped(), spelled_by(as_flag):
             _app(arguments, prog_name="ventbook")

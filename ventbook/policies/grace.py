@@ -9,7 +9,7 @@ import numpy as np
 from ..data.table import Bools, Decisions, Ints
 from ..estimators.weights import running_sum
 
-# %% ../../nbs/22_target_trial.ipynb #b733a602
+# %% ../../nbs/22_target_trial.ipynb #d78b8762
 def start_rule(data: Decisions, met: Bools, within: int, off: int, on: int) -> Ints:
     """Decisions by actions: what the strategy does in place of each action."""
     treated = (data.action != off).astype(float)

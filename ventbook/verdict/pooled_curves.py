@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/pooled_curves.ipynb #8dacf591
+# %% ../../nbs/source/verdict/pooled_curves.ipynb #be0cd873
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -21,7 +21,8 @@ from ventbook.verdict.curves import (
     restricted_mean,
 )
 from ventbook.verdict.finding import Finding
-from ventbook.verdict.pooling import MOST_SCORES, PooledEvidence, pooled, scores_with, weights_worth
+from ventbook.verdict.meta_analysis import pooled
+from ventbook.verdict.pooling import MOST_SCORES, PooledEvidence, scores_with, weights_worth
 from ventbook.verdict.site_summary import Moments
 
 # %% ../../nbs/source/verdict/pooled_curves.ipynb #b8e4d19f

@@ -3,14 +3,12 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/pooling.ipynb #588ec3a4
+# %% ../../nbs/source/verdict/pooling.ipynb #d04a895c
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from scipy.special import chdtrc
 
 from ventbook.core.issues import Issue, problem
 from ventbook.data.table import Floats
@@ -26,18 +24,13 @@ from ventbook.verdict.interval import (
     missing_weight,
     stretch_of,
 )
+from ventbook.verdict.meta_analysis import pooled
 from ventbook.verdict.question import Question
 from ventbook.verdict.site_summary import Moments, SiteSummary, Weighing
 from ventbook.verdict.versus import of_comparator
 
-# %% ../../nbs/source/verdict/pooling.ipynb #3c40a0b0
+# %% ../../nbs/source/verdict/pooling.ipynb #bad80b80
 MOST_SCORES = 20_000
-
-
-def pooled(parts: Sequence[Moments], sizes: Floats) -> Moments:
-    shares = sizes / sizes.sum()
-    covariances = [part.covariance for part in parts]
-    return Moments(shares @ [part.mean for part in parts], np.tensordot(shares**2, covariances, 1))
 
 
 def scores_with(moments: Moments, count: int) -> Floats:
@@ -192,23 +185,3 @@ class PooledEvidence:
                 e_value=None,
             )
         return replace(found, clinicians=found.comparator if len(self.weighings) == 1 else unknown)
-
-# %% ../../nbs/source/verdict/pooling.ipynb #a9e23c79
-def heterogeneity(sites: Sequence[SiteSummary]) -> dict[str, Any]:
-    means = np.array([site.values.mean[0] for site in sites])
-    variances = np.array(
-        [s.values.covariance[0, 0] + sum(w.calm for w in s.weighings) for s in sites]
-    )
-    means, w = means[variances > 0], 1 / variances[variances > 0]
-    if (df := len(w) - 1) < 1:
-        return dict.fromkeys(("q", "df", "p", "i_squared", "tau"))
-    q = float(w @ (means - w @ means / w.sum()) ** 2)
-    beyond = max(q - df, 0)
-    tau = (beyond / (w.sum() - w @ w / w.sum())) ** 0.5
-    return {
-        "q": q,
-        "df": df,
-        "p": float(chdtrc(df, q)),
-        "i_squared": beyond / (q or 1),
-        "tau": float(tau),
-    }

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['pool']
 
-# %% ../../nbs/source/workflows/pool.ipynb #2d516947
+# %% ../../nbs/source/workflows/pool.ipynb #c9d2d281
 import json
 import os
 from collections.abc import Sequence
@@ -25,8 +25,9 @@ from ..report.wording import Words, words_for
 from ..verdict.curves import FollowUp
 from ..verdict.effects import Scale
 from ..verdict.finding import judge
+from ..verdict.meta_analysis import heterogeneity
 from ..verdict.pooled_curves import Knots, pooled_curves
-from ..verdict.pooling import PooledEvidence, heterogeneity
+from ..verdict.pooling import PooledEvidence
 from ..verdict.question import Question
 from ..verdict.site_summary import Moments, SiteSummary, Weighing
 

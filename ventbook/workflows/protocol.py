@@ -19,7 +19,7 @@ from ventbook.core.errors import InputError, check_choice, listed
 from ventbook.core.files import PathLike
 from ventbook.core.options import spelled_by
 
-# %% ../../nbs/source/workflows/protocol.ipynb #676d6366
+# %% ../../nbs/source/workflows/protocol.ipynb #9c37282d
 EXAMPLES = ("driving-pressure", "assisted-switch", "proning")
 _TEXT, _NUMBER, _FLAG = (str,), (int, float), (bool,)
 _LABEL = (*_TEXT, *_NUMBER, *_FLAG)
@@ -37,7 +37,13 @@ PARTS: dict[str, dict[str, Any]] = {
     | {"behavior_model": _TEXT, "select": _TEXT, "estimated_by": _TEXT, "models": _FLAG},
 }
 _KEYS = {"title": _TEXT} | {key: kind for part in PARTS.values() for key, kind in part.items()}
-_SPELLED_IN = dict.fromkeys(("when", "cap", "floor", "shift", "always"), "policy")
+
+
+def _as_key(name: str, given: Any) -> str:
+    """An option as a protocol spells it. Those of a rule are words of the policy."""
+    if name in ("when", "cap", "floor", "shift", "always"):
+        return f'"{name} {given}"'
+    return name + f" = {json.dumps(given, default=str)}" * (given is not None)
 
 
 def example(name: str) -> str:
@@ -45,7 +51,7 @@ def example(name: str) -> str:
     check_choice("The example", name, EXAMPLES)
     return files("ventbook.workflows").joinpath(f"{name}.toml").read_text("utf-8")
 
-# %% ../../nbs/source/workflows/protocol.ipynb #7825705e
+# %% ../../nbs/source/workflows/protocol.ipynb #17df59ee
 @dataclass(frozen=True)
 class Protocol:
     name: str  # of its file
@@ -71,30 +77,21 @@ class Protocol:
     @contextmanager
     def blaming(self, key: str = "", value: str = "") -> Iterator[None]:
         """Give an error the line of this key, or else of an option or a value that it names."""
-        named = list[str]()
-
-        def spelling(name: str, given: Any) -> str:
-            named.append(_SPELLED_IN.get(name, name))
-            if name in _SPELLED_IN and name != "always":
-                return json.dumps(f"{name} {given}", ensure_ascii=False)
-            return name + f" = {json.dumps(given, default=str)}" * (given is not None)
-
         try:
-            with spelled_by(spelling):
+            with spelled_by(_as_key):
                 yield
         except InputError as error:
             if (message := str(error)).startswith(self.name):
                 raise
-            quoted = [
+            values = [
                 (name, str(each))
                 for name, given in self.options.items()
                 for each in (given if isinstance(given, list) else [given])
-                if repr(str(each)).lower() in message.lower() or message.startswith(f"{name} ")
+                if repr(str(each)).lower() in message.lower()
             ]
-            keys = (
-                [(key, value)] * bool(key) + quoted + [(n, "") for n in named if n in self.options]
-            )
-            if not keys:
+            values.sort(key=lambda each: message.lower().index(repr(each[1]).lower()))
+            names = [(word, "") for word in re.findall(r"\w+", message) if word in self.options]
+            if not (keys := [(key, value)] * bool(key) + values + names):
                 raise
             raise self.error(keys[0][0], message, keys[0][1]) from None
 

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['trial']
 
-# %% ../../nbs/source/workflows/trial.ipynb #5f0cc6f1
+# %% ../../nbs/source/workflows/trial.ipynb #5fd9b3ab
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
@@ -24,7 +24,7 @@ from ..data.enrolment import from_time_zero
 from ..data.event_times import Timing
 from ..data.reader import Source, column_name
 from ..data.roles import PREVIOUS_DOSE
-from ..data.schema import FEATURES, RESERVED, read_mapped, with_roles
+from ..data.schema import FEATURES, RESERVED, column_names, read_mapped, with_roles
 from ..data.steps import DAY, clock, order_of
 from ..data.table import Decisions
 from ..data.treatment import VENTILATOR, holds_doses
@@ -38,7 +38,7 @@ from .proposals import limits_of
 from .protocol import Protocol, read_protocol
 from .spelling import is_limit, is_usual_care, read_spelling
 
-# %% ../../nbs/source/workflows/trial.ipynb #6a5ddd1f
+# %% ../../nbs/source/workflows/trial.ipynb #e3024eed
 _EVENTS = {
     "death": ("", "lower"),
     "extubation": ("ventilation_", "higher"),
@@ -64,7 +64,12 @@ def _options(protocol: Protocol) -> dict[str, Any]:
     if "time" in given and better:
         given.setdefault("better", better)
     given |= {"odds": None} if not given.get("nudge", True) else {}
-    named = {key: column_name(given[key]) for key in ("action", "outcome", "time") if key in given}
+    named: dict[str, Any] = {
+        key: column_name(given[key])
+        for key in ("action", "outcome", "time", "censored")
+        if key in given
+    }
+    named |= {"actions": column_names(given["actions"])} if "actions" in given else {}
     return {"actions": [named.get("action", "action")]} | given | named
 
 
@@ -78,7 +83,7 @@ def _strategies(protocol: Protocol, options: dict[str, Any], units: Mapping[str,
                 check_unit(name or options["actions"][0], amount.unit, units)
     return found
 
-# %% ../../nbs/source/workflows/trial.ipynb #26f450d0
+# %% ../../nbs/source/workflows/trial.ipynb #fc29d11c
 @dataclass(frozen=True)
 class _Records:
     table: pd.DataFrame  # by episode and step
@@ -126,17 +131,16 @@ def _from_table(
     if action not in table and f"meta_{action}" in table:  # a cohort's dose, in place of its bins
         binned = [n for n in table if n == "action" or n.startswith(("behavior_", "policy_"))]
         table = table.drop(columns=binned).rename(columns={f"meta_{action}": action})
-    for key, names in (
-        ("action", options["actions"]),
-        ("outcome", [options.get("outcome", "reward")]),
-    ):
-        if absent := [name for name in names if name not in table]:
-            fix = "" if key in protocol.options else f" Name the {key}'s column with the key {key}."
-            key = key if key in protocol.options else "event"
-            raise protocol.error(
-                key,
-                f"{table.attrs['source']} has no column {absent[0]!r}; it has {listed(table, 30)}.{fix}",
-            )
+    needed = [("action", name) for name in options["actions"]] + [
+        ("outcome", options.get("outcome", "reward"))
+    ]
+    needed += [(key, options[key]) for key in ("time", "censored") if key in options]
+    for key, name in (each for each in needed if each[1] not in table):
+        fix = "" if key in protocol.options else f" Name the {key}'s column with the key {key}."
+        message = (
+            f"{table.attrs['source']} has no column {name!r}; it has {listed(table, 30)}.{fix}"
+        )
+        raise protocol.error(key if key in protocol.options else "event", message)
     if hours := options.get("step_hours"):
         times, unit = (24 * numbers(table, DAY), " hours") if DAY in table else clock(table)
         gaps = np.diff(times[order.rows])[order.step[1:] > 0]
@@ -220,7 +224,7 @@ def _decisions(
         data = replace(data, source=data.source.assign(**{PREVIOUS_DOSE: before}))
     return replace(fitted, data=data)
 
-# %% ../../nbs/source/workflows/trial.ipynb #fce671dd
+# %% ../../nbs/source/workflows/trial.ipynb #b4a873c2
 def trial(
     protocol: PathLike,
     source: Source,
@@ -273,8 +277,10 @@ def trial(
     with plan.blaming():
         table, flow = _enrolled(records.table, population, options, timing)
         fitted = _decisions(table, options, strategies, bool(records.layout))
-        with plan.blaming("policy"):
-            proposals = fitted._proposals(*[*strategies, None][:2])
+        for key, strategy in zip(("policy", "against"), strategies, strict=False):
+            with plan.blaming(key):
+                fitted._proposals(strategy, None)
+        proposals = fitted._proposals(*[*strategies, None][:2])
         audit = fitted._audit(proposals, options.get("by"), sharing=True, **asked)
     about = provenance(fitted.data, plan.options, options["seed"])
     result = trial_of(
