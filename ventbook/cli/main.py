@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['main']
 
-# %% ../../nbs/source/cli/main.ipynb #bce972f3
+# %% ../../nbs/source/cli/main.ipynb #220e7c0f
 import io
 import os
 import sys
@@ -18,7 +18,7 @@ from .behavior import behavior
 from .cohort import cohort
 from .compare import compare
 from .kernel import kernel
-from .options import as_flag
+from .options import flag_spelling
 from .shape import shape
 from .simulate import simulate
 from .study import study
@@ -27,7 +27,7 @@ from ..core.errors import InputError
 from ..core.options import spelled_by
 from ..core.scratch import tidy_when_stopped
 
-# %% ../../nbs/source/cli/main.ipynb #3f7d72e7
+# %% ../../nbs/source/cli/main.ipynb #01ef2bf6
 _app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
@@ -74,7 +74,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         ):  # on Windows, a pipe's own encoding lacks signs such as ≤
             stream.reconfigure(encoding="utf-8")
     try:
-        with tidy_when_stopped(), spelled_by(as_flag):
+        with tidy_when_stopped(), spelled_by(flag_spelling):
             _app(arguments, prog_name="ventbook")
     except InputError as error:
         _fail(str(error), 2)

@@ -154,7 +154,7 @@ Tables = Annotated[
 ]
 FigureFormat = Annotated[str, typer.Option(metavar="svg|pdf", help="The format of those figures.")]
 
-# %% ../../nbs/source/cli/options.ipynb #f0c564bb
+# %% ../../nbs/source/cli/options.ipynb #0948e497
 def _mapping(flag: str, pairs: list[str] | None, example: str) -> dict[str, str]:
     parts = [[part.strip() for part in pair.partition("=")] for pair in pairs or []]
     found = {name: value for name, sign, value in parts if name and sign}
@@ -168,11 +168,11 @@ def _mapping(flag: str, pairs: list[str] | None, example: str) -> dict[str, str]
 _FLAGS = {"columns": "col", "rules": "rule"}
 
 
-def as_flag(name: str, value: Any) -> str:
+def flag_spelling(name: str, value: Any) -> str:
     """An option as it is typed in a command."""
     flag = "--" + _FLAGS.get(name, name).replace("_", "-")
     if isinstance(value, Mapping):
-        return " ".join(as_flag(name, f"{key}={each}") for key, each in value.items())
+        return " ".join(flag_spelling(name, f"{key}={each}") for key, each in value.items())
     if value is None or value is True:
         return flag
     return f"{flag} {shlex.quote(','.join(value) if isinstance(value, list) else str(value))}"

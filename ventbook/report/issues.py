@@ -154,7 +154,7 @@ def restriction(kind: str, w: Words) -> str:
         return 'Use a smaller shift, or leave alone the doses near that end, as with --when "action >= VALUE".'
     return f"Restrict the policy to actions that {w.use} in such patients."
 
-# %% ../../nbs/source/report/issues.ipynb #5021ffdc
+# %% ../../nbs/source/report/issues.ipynb #9dc1a5b7
 def where(violation: Issue) -> str:
     """The patients, or the doses, of a violation of positivity."""
     n = SimpleNamespace(**violation.numbers)
@@ -284,8 +284,10 @@ _OF_THE_KERNEL: dict[str, _Sentence] = {
         "Nothing shows what that would do."
     ),
     "few_near_target": (
-        "The rows near the target count as {ess:,.0f}, under {least}. Collect more, or "
-        "evaluate a policy closer to practice."
+        lambda n: (
+            f"The rows near the target count as {_whole(n.ess)}, under {n.least}. Collect more, or "
+            "evaluate a policy closer to practice."
+        )
     ),
     "stray_targets": (
         "In {share:.0%} of rows the target lies where clinicians almost never go for such a "

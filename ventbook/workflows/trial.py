@@ -83,7 +83,7 @@ def _strategies(protocol: Protocol, options: dict[str, Any], units: Mapping[str,
                 check_unit(name or options["actions"][0], amount.unit, units)
     return found
 
-# %% ../../nbs/source/workflows/trial.ipynb #fc29d11c
+# %% ../../nbs/source/workflows/trial.ipynb #faea0f86
 @dataclass(frozen=True)
 class _Records:
     table: pd.DataFrame  # by episode and step
@@ -128,8 +128,10 @@ def _from_table(
     table = read_mapped(source, {**options.pop("columns", {}), **(columns or {})})
     table, notes = with_roles(table, [], [])
     [action, *_], order = options["actions"], order_of(table)
-    if action not in table and f"meta_{action}" in table:  # a cohort's dose, in place of its bins
-        binned = [n for n in table if n == "action" or n.startswith(("behavior_", "policy_"))]
+    if action in _DOSE_UNITS and f"meta_{action}" in table and len(options["actions"]) == 1:
+        # A cohort's dose takes the place of its bins. Its other settings are chosen with it.
+        own = "action", *VENTILATOR
+        binned = [n for n in table if n in own or n.startswith(("behavior_", "policy_"))]
         table = table.drop(columns=binned).rename(columns={f"meta_{action}": action})
     needed = [("action", name) for name in options["actions"]] + [
         ("outcome", options.get("outcome", "reward"))
