@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/event_times.ipynb #8199a8fd
+# %% ../../nbs/source/data/event_times.ipynb #c17ba9a5
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from ventbook.data.artifacts import refuse_missing_codes
 from ventbook.data.cells import numbers, refuse, spelled
 from ventbook.data.columns import finite, is_text
 from ventbook.data.events import EVENT, GOES_ON, NO_EVENT, TimeToEvent
-from ventbook.data.outcomes import as_flag
+from ventbook.data.outcomes import TRUTH_WORDS, as_flag
 from ventbook.data.steps import DAY, Order, moments
 from ventbook.data.table import Floats, Ints
 from ventbook.data.treatment import Setting, find_labels
@@ -197,7 +197,7 @@ def _even_times(horizon: float, ended: Floats) -> Floats:
         count = most if most >= min(horizon, 10) else count
     return np.append((horizon * np.arange(1, count) / count).round(9), horizon)
 
-# %% ../../nbs/source/data/event_times.ipynb #c4a03442
+# %% ../../nbs/source/data/event_times.ipynb #bb33ff2d
 def read_event_times(
     table: pd.DataFrame, status: str, name: str, better: object, order: Order, timing: Timing
 ) -> TimeToEvent:
@@ -245,7 +245,8 @@ def read_event_times(
         )
     ends = np.where(last, ended[episode], np.roll(begins, -1))
     times, what = _several(timing.times), labels[0]
-    what = what if is_text(table[status]) else f"{status} = {what}"
+    worded = is_text(table[status]) and what.lower() not in TRUTH_WORDS
+    what = what if worded else f"{status} = {what}"
     outcome = TimeToEvent(
         np.zeros(len(table)),
         None,

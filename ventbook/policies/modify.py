@@ -104,7 +104,7 @@ def _in_words(amounts: Mapping[tuple[str, str], object], conditions: Sequence[st
     when = f", when {' and '.join(conditions)}" * bool(conditions)
     return (", then ".join(parts) or "a function") + when
 
-# %% ../../nbs/source/policies/modify.ipynb #47602116
+# %% ../../nbs/source/policies/modify.ipynb #9f598869
 def listed_actions(data: Decisions) -> Ints:
     """The actions that exist: those taken, and those that the table gives a chance."""
     known = np.bincount(data.action, minlength=data.n_actions) >= (not data.joint)
@@ -133,6 +133,8 @@ def _moved(rule: Modify, setting: Setting, exist: Ints, amounts: dict[str, float
         & (values[exist] <= amounts.get("cap", np.inf))
     ]
     if not len(allowed):
+        if isinstance(setting, DoseBins):
+            shown = listed(setting.words[k] for k in exist)
         raise InputError(
             f"The rule ({rule}) leaves no action that exists. The actions are {shown}."
         )

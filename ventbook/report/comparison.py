@@ -21,7 +21,7 @@ from ventbook.report.understanding import Understanding
 from ventbook.report.wording import Words, changes_of, with_interval, words_for
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/comparison.ipynb #6fd0bfd3
+# %% ../../nbs/source/report/comparison.ipynb #4d727487
 @dataclass(frozen=True, kw_only=True)
 class Entry(Answer):
     """One policy's answer against the clinicians."""
@@ -258,12 +258,9 @@ class Comparison:
         )
         if effect:
             what = f"changes in the {effect.measure}{' (percentage points)' * effect.binary} against {self._words.usual}"
-        proviso = ", if nothing uncharted drove the clinicians' choices" * (
-            not self.settings["randomized"]
-        )
         lines = [
             f"The figures are {what}, on {self.episodes:,} episodes. All "
-            f"intervals hold together with {100 * self.settings['level']:.6g}% confidence{proviso}."
+            f"intervals hold together with {100 * self.settings['level']:.6g}% confidence{self._words.proviso_alone}."
         ]
         if effect and effect.has_levels:
             lines.append(

@@ -85,7 +85,7 @@ def _plot_difference(curve: Curve, reach: FollowUp, ax: "Axes") -> None:
     _time_axis(ax, reach)
     ax.set(ylabel=f"Difference: {curve.event} (points)")
 
-# %% ../../nbs/source/report/curves.ipynb #9bbd2238
+# %% ../../nbs/source/report/curves.ipynb #45b7b465
 def in_words(answer: Answer) -> list[str]:
     """The restricted mean, and what becomes of the competing events."""
     lines, reach, versus = [], answer.follow_up, answer._words.versus
@@ -116,7 +116,7 @@ def in_words(answer: Answer) -> list[str]:
 def _figures(answer: Answer, whose: str) -> list[Block]:
     assert answer.follow_up is not None
     blocks, reach = list[Block](), answer.follow_up
-    for curve in answer.curves or ():
+    for curve in (each for each in answer.curves or () if each.times):
         end = f"by {'day' if reach.unit else 'time'} {curve.times[-1]:g}"
         risks = (with_interval(x[-1], "", "%", 100) for x in (curve.policy, curve.comparator))
         caption = f"The risk of {curve.event!r} over time, {whose}. Each band holds at all times together."
@@ -150,7 +150,7 @@ def curve_sections(answers: dict[str, Answer]) -> list[Section]:
     blocks: list[Block] = []
     for whose, each in timed.items():
         blocks += [*_figures(each, whose), in_words(each)]
-    if any(each.curves for each in timed.values()):
+    if any(curve.times for each in timed.values() for curve in each.curves or ()):
         blocks.append(
             "At risk are the episodes that are still followed, have had no event, and have kept to the strategy so far. "
             "A curve is drawn through those times between which more than ten patients had the event, and left out if there are none. The JSON has every time."

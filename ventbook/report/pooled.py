@@ -22,7 +22,7 @@ from .wording import with_interval
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/pooled.ipynb #ab07e2da
+# %% ../../nbs/source/report/pooled.ipynb #bbe63c7f
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Pooled(Answer):
     """One question's answer, over all the patients of several hospitals.
@@ -71,7 +71,7 @@ class Pooled(Answer):
         finding = (
             f"{finding} than {w.versus}"
             if self.verdict == "inconclusive"
-            else f"does {self.verdict} than {w.versus}{w.proviso}"
+            else f"does {self.verdict} than {w.versus}{w.proviso_alone}"
         )
         return f"{self.verdict.capitalize()}: the policy {finding}. {self.outcome.compared(w, ends=False)}, with a {100 * self.level:.6g}% interval."
 

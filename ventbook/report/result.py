@@ -21,7 +21,7 @@ from ..verdict.checks import MIN_PATIENTS
 from ..verdict.interval import Interval
 from ..verdict.summaries import Summaries
 
-# %% ../../nbs/source/report/result.ipynb #05f670f9
+# %% ../../nbs/source/report/result.ipynb #86651a08
 @dataclass(frozen=True)
 class Gap:
     """A violation of positivity: patients for whom the policy wants an action that the records lack."""
@@ -214,7 +214,7 @@ class Audit(Summaries, Answer):
         if self.verdict == "inconclusive":
             finding, proviso = "is not shown to be better or worse", ""
         else:
-            proviso = w.proviso
+            proviso = w.proviso_alone if w.comparator else w.proviso
         size = f"Its advantage is {self.gain(self.advantage)}"
         if (effect := self.outcome) and self.settings.get("direct"):
             size = effect.compared(w, ends=False)

@@ -10,7 +10,7 @@ from typing import Any
 
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/wording.ipynb #a84109c9
+# %% ../../nbs/source/report/wording.ipynb #a56de3f3
 def digits_for(interval: Interval, scale: float = 1) -> int:
     """The decimals that an interval's width merits. Percentages get one at least."""
     width = scale * (interval.high - interval.low)
@@ -57,6 +57,7 @@ class Words:
     usual: str = "usual care"
     heading: str = "Usual care"
     proviso: str = ", if nothing uncharted drove their choices"
+    proviso_alone: str = ", if nothing uncharted drove the clinicians' choices"
     odds: str = "the clinicians' odds of choosing"
     took: str = "the clinicians took"
     never_take: str = "the clinicians never take"
@@ -81,6 +82,7 @@ _TRIAL = Words(
     usual="the trial's mix of arms",
     heading="The trial's mix",
     proviso="",
+    proviso_alone="",
     odds="the odds of being assigned",
     took="the trial assigned",
     never_take="the trial never assigns",

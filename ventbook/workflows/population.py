@@ -21,18 +21,15 @@ from ventbook.data.table import Bools
 from ventbook.policies.conditions import Condition
 from ventbook.workflows.protocol import Protocol
 
-# %% ../../nbs/source/workflows/population.ipynb #764e2b96
+# %% ../../nbs/source/workflows/population.ipynb #42eed9aa
 _AT_ONCE = re.compile(r"(?i)\s*(start( of ventilation)?|first row)\s*")
 _KNOWN_META = ("step", "meta_hospital", DAY)
 
 
 def check_unit(name: str, unit: str, units: Mapping[str, str]) -> None:
     if unit and unit.lower().replace(" ", "") != units.get(name, "").lower():
-        known = (
-            f"It is in {units[name]}."
-            if units.get(name)
-            else "Its unit is not known, so give a bare number."
-        )
+        known = f"It is in {units[name]}." if units.get(name) else "Give a bare number."
+        known += " In a cohort it is a fraction, such as 0.6." * (units.get(name) == "")
         raise InputError(f"Cannot use the unit {unit!r} for {name}. {known}")
 
 

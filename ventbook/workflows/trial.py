@@ -157,7 +157,7 @@ def _from_table(
         table.iloc[order.rows], {"Episodes in the table": int((order.step == 0).sum())}, [*notes]
     )
 
-# %% ../../nbs/source/workflows/trial.ipynb #ac64aa7e
+# %% ../../nbs/source/workflows/trial.ipynb #b46e23dd
 def _enrolled(
     table: pd.DataFrame, population: Population, options: dict[str, Any], timing: Timing | None
 ) -> tuple[pd.DataFrame, dict[str, int]]:
@@ -216,6 +216,10 @@ def _decisions(
             dose = np.where(gaps, np.nan, numbers(table, action, gaps))
             codes, bins = dose_bins(dose, action, *limits_of(strategies), options.get("edges", ()))
             table = table.assign(**{action: codes})
+    if bins is None and hospital and table[action].isna().any():
+        raise InputError(
+            f"Some steps have no record of {action}, so its policy must be a cap or a floor, which leaves those steps alone."
+        )
     fitted = opened(
         options | {"table": table, "continuous": options.get("continuous", False) and not bins},
         strategies,
