@@ -41,6 +41,7 @@ def main() -> None:
     options = parser.parse_args()
     pages = sorted([*ROOT.glob("nbs/[0-9]*.ipynb"), *ROOT.glob("nbs/guide/*.ipynb")])
     paths = options.notebooks or [*pages, ROOT / "nbs/index.ipynb"]
+    os.environ.pop("MPLBACKEND", None)  # under any but the kernel's own, no figure is stored
     if len(paths) > 1:  # one thread a page, or they would fight over the cores
         os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     with ProcessPoolExecutor() as pool:

@@ -85,7 +85,7 @@ def _plot_difference(curve: Curve, reach: FollowUp, ax: "Axes") -> None:
     _time_axis(ax, reach)
     ax.set(ylabel=f"Difference: {curve.event} (points)")
 
-# %% ../../nbs/source/report/curves.ipynb #45b7b465
+# %% ../../nbs/source/report/curves.ipynb #e0a61696
 def in_words(answer: Answer) -> list[str]:
     """The restricted mean, and what becomes of the competing events."""
     lines, reach, versus = [], answer.follow_up, answer._words.versus
@@ -99,7 +99,7 @@ def in_words(answer: Answer) -> list[str]:
             ours, theirs = reach.horizon - ours, reach.horizon - theirs
             change = Interval(-change.estimate, -change.high, -change.low)
         lines.append(
-            f"Of the first {reach.horizon:g}{unit}, the mean time {what} is {theirs:.3g} under {versus} and {ours:.3g} under the policy, "
+            f"Up to {'day' if unit else 'time'} {reach.horizon:g}, the mean time {what} is {theirs:.3g} under {versus} and {ours:.3g} under the policy, "
             f"a change of {with_interval(change, unit=unit)}."
         )
     for curve in answer.curves or ():
