@@ -138,7 +138,7 @@ def _causes(table: pd.DataFrame, name: str, timing: Timing) -> tuple[Ints, tuple
     causes = np.array([*(number.get(label, NO_EVENT) for label in found), NO_EVENT])
     return causes[Setting(name, tuple(found)).codes(column)], (judged, *rivals)
 
-# %% ../../nbs/source/data/event_times.ipynb #6fdbb19d
+# %% ../../nbs/source/data/event_times.ipynb #b1ccf10e
 def _days(column: "pd.Series[Any]") -> Floats:
     return np.asarray((column / pd.Timedelta(days=1)).to_numpy(float))
 
@@ -190,8 +190,9 @@ def clocks(
 
 
 def _even_times(horizon: float, ended: Floats) -> Floats:
-    """Whole ones, if the horizon is whole and that gives enough of them."""
-    count = _MOST_TIMES
+    """Whole ones, if the horizon is whole and that gives enough of them; or else round ones."""
+    parts = [horizon * n for n in (2, 4, 5, 10) if horizon % 1 == 0 and horizon > 4]
+    count = int(max((n for n in parts if n <= _MOST_TIMES), default=_MOST_TIMES))
     if horizon % 1 == 0 and (horizon >= 20 or not (ended % 1).any()):
         most = max(n for n in range(1, _MOST_TIMES + 1) if horizon % n == 0)
         count = most if most >= min(horizon, 10) else count
