@@ -16,7 +16,7 @@ from ..data.disclosure import FEW, patients_in
 from ..data.features import Encoder
 from ..data.table import Decisions, Floats
 
-# %% ../../nbs/source/behavior/balance.ipynb #5d2f1205
+# %% ../../nbs/source/behavior/balance.ipynb #c464a3c5
 _IMBALANCE, _BEYOND_CHANCE = 0.1, 4.0  # standard deviations; standard errors
 
 
@@ -41,10 +41,8 @@ def _gaps(data: Decisions, x: Floats, w: Floats) -> tuple[Floats, Floats]:
     """Actions by features: the weighted mean of each standardized column, and its standard error."""
     gaps, errors = np.zeros((2, data.n_actions, x.shape[1]))
     for action in np.flatnonzero(np.bincount(data.action) >= 30):
-        shares, rows = (
-            w[data.action == action] / w[data.action == action].sum(),
-            x[data.action == action],
-        )
+        shares = w[data.action == action] / w[data.action == action].sum()
+        rows = x[data.action == action]
         gaps[action] = shares @ rows
         errors[action] = np.sqrt(
             np.maximum(shares**2 @ (rows - gaps[action]) ** 2, shares @ shares)
@@ -116,10 +114,11 @@ def check_weights(data: Decisions) -> WeightCheck:
         expected = np.sqrt((1 / chances.clip(0.005) - 1).T @ z**2) / len(data)
         errors = np.maximum(errors, expected)
     limits = np.maximum(_IMBALANCE, _BEYOND_CHANCE * errors)
+    # The action nearest to failing.
     nearest = (
         (after / limits).argmax(axis=0),
         np.arange(z.shape[1]),
-    )  # the action nearest to failing
+    )
     off = after[nearest] > limits[nearest]
     balance = pd.DataFrame(
         {

@@ -29,7 +29,7 @@ from ..data.table import Bools, Decisions
 from ..learners.choice import DEFAULT_RULE, METRICS
 from ..learners.classifiers import classifier_name, fit_alongside
 
-# %% ../../nbs/source/behavior/comparison.ipynb #91cf52ba
+# %% ../../nbs/source/behavior/comparison.ipynb #ac3a4fed
 _KEYS = ["name", "previous_action"]
 
 
@@ -62,10 +62,8 @@ def _summarize(scored: pd.DataFrame, curves: pd.DataFrame) -> tuple[pd.DataFrame
     margins = by_model.sem() * stdtrit(len(scored) / by_model.ngroups - 1, 0.975)
     by_bin = curves.dropna().groupby([*_KEYS, "action", "bin"], sort=False)
     bands = by_bin[["predicted", "observed", "count"]].mean()
-    bands["low"], bands["high"] = (
-        by_bin["observed"].quantile(0.05),
-        by_bin["observed"].quantile(0.95),
-    )
+    bands["low"] = by_bin["observed"].quantile(0.05)
+    bands["high"] = by_bin["observed"].quantile(0.95)
     return by_model.mean().join(margins.add_suffix("_margin")).reset_index(), bands.reset_index()
 
 # %% ../../nbs/source/behavior/comparison.ipynb #b7ecd610

@@ -52,7 +52,7 @@ def progress_bars() -> Iterator[Progress]:
 
         yield report
 
-# %% ../../nbs/source/cli/console.ipynb #dc7992b9
+# %% ../../nbs/source/cli/console.ipynb #7cecbc57
 @dataclass(frozen=True)
 class PageOutput:
     """Where a command writes its page, its figures and its tables, if anywhere."""
@@ -93,9 +93,8 @@ def run(workflow: Callable[..., Any], flags: Mapping[str, Any], **more: Any) -> 
     """Call a workflow with a command's flags, and write the page and figures that they ask for."""
     given = arguments(flags) | more
     source, _ = given.pop("source"), given.pop("as_json")
-    force = (
-        given["force"] if {"out", "share"} & set(given) else given.pop("force")
-    )  # for its own files
+    # For its own files.
+    force = given["force"] if {"out", "share"} & set(given) else given.pop("force")
     output = PageOutput(
         given.pop("report", None),
         given.pop("figures"),

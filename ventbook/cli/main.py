@@ -27,7 +27,7 @@ from ..core.errors import InputError
 from ..core.options import spelled_by
 from ..core.scratch import tidy_when_stopped
 
-# %% ../../nbs/source/cli/main.ipynb #01ef2bf6
+# %% ../../nbs/source/cli/main.ipynb #bb43d710
 _app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
@@ -69,10 +69,8 @@ def _fail(message: str, status: int) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the `ventbook` command."""
     for stream in sys.stdout, sys.stderr:
-        if isinstance(
-            stream, io.TextIOWrapper
-        ):  # on Windows, a pipe's own encoding lacks signs such as ≤
-            stream.reconfigure(encoding="utf-8")
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")  # on Windows, a pipe's own lacks signs such as ≤
     try:
         with tidy_when_stopped(), spelled_by(flag_spelling):
             _app(arguments, prog_name="ventbook")

@@ -15,7 +15,7 @@ from ventbook.data.actions import Actions
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.data.treatment import Setting, Treatment
 
-# %% ../../nbs/source/data/dose_bins.ipynb #e34af903
+# %% ../../nbs/source/data/dose_bins.ipynb #0c578c40
 NOT_RECORDED = "not recorded"
 _LEAST_SHARE = 0.03  # of the doses, that must lie beyond an edge for it to be worth having
 
@@ -28,7 +28,6 @@ class DoseBins(Setting):
 
     @property
     def gapped(self) -> bool:
-        """Whether the first level is for decisions without a dose, which a rule leaves alone."""
         return self.words[0] == NOT_RECORDED
 
 

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/event_times.ipynb #c17ba9a5
+# %% ../../nbs/source/data/event_times.ipynb #7357bebb
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from ventbook.data.cells import numbers, refuse, spelled
 from ventbook.data.columns import finite, is_text
 from ventbook.data.events import EVENT, GOES_ON, NO_EVENT, TimeToEvent
 from ventbook.data.outcomes import TRUTH_WORDS, as_flag
-from ventbook.data.steps import DAY, Order, moments
+from ventbook.data.steps import Order, moments, row_hours
 from ventbook.data.table import Floats, Ints
 from ventbook.data.treatment import Setting, find_labels
 
@@ -138,7 +138,7 @@ def _causes(table: pd.DataFrame, name: str, timing: Timing) -> tuple[Ints, tuple
     causes = np.array([*(number.get(label, NO_EVENT) for label in found), NO_EVENT])
     return causes[Setting(name, tuple(found)).codes(column)], (judged, *rivals)
 
-# %% ../../nbs/source/data/event_times.ipynb #b1ccf10e
+# %% ../../nbs/source/data/event_times.ipynb #b9ceb937
 def _days(column: "pd.Series[Any]") -> Floats:
     return np.asarray((column / pd.Timedelta(days=1)).to_numpy(float))
 
@@ -174,13 +174,9 @@ def clocks(
     if ended is None:
         refuse_missing_codes(last, name)
     ends, unit = (numbers(last, name), "") if ended is None else (_days(ended), "days")
-    hours = table.attrs.get("cohort", {}).get("settings", {}).get("window_hours")
-    if steps is not None:
-        clock, unit = _days(steps), "days"
-    elif timing.step_length is None and DAY in table:
-        clock, unit = numbers(rows, DAY), "days"
-    elif timing.step_length is None and hours:
-        clock, unit = order.step * hours / 24, "days"
+    hours = row_hours(table, order, table.attrs.get("cohort"))
+    if hours is not None and timing.step_length is None:
+        clock, unit = hours / 24, "days"
     else:
         given = finite(rows["step"])
         clock = timing.length * (order.step if np.isnan(given).any() else given)

@@ -39,7 +39,7 @@ def opener(path: Path) -> Callable[..., Any]:
     with path.open("rb") as file:
         return gzip.open if file.read(2) == b"\x1f\x8b" else open
 
-# %% ../../nbs/source/data/layout.ipynb #f49f8a3f
+# %% ../../nbs/source/data/layout.ipynb #1bca4603
 _ROLES = ("episode", "action", "reward")
 _is_word = re.compile(r"[^\d+.,-]").match
 
@@ -66,10 +66,8 @@ def _is_numbered(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
 def header_row(rows: Sequence[Sequence[object]], names: Collection[str] = ()) -> int | None:
     """Which row holds the columns' names. `names` are some that are expected."""
     cells = [["" if cell is None else str(cell).strip() for cell in row] for row in rows]
-    sizes, expected = (
-        [sum(map(bool, row)) for row in cells],
-        {*_ROLES, *(name.strip().lower() for name in names)},
-    )
+    sizes = [sum(map(bool, row)) for row in cells]
+    expected = {*_ROLES, *(name.strip().lower() for name in names)}
     fullest = max(sizes, default=0)
     # One name short is full enough in a narrow table too, if the row says what it is.
     nearly = [n for n, size in enumerate(sizes) if size >= max(2, min(0.75 * fullest, fullest - 1))]

@@ -52,7 +52,7 @@ def leakage(data: Decisions) -> list[Issue]:
             found[name, what] = warning("leakage", feature=name, of=what)
     return list(found.values())
 
-# %% ../../nbs/source/data/leaks.ipynb #b17b34eb
+# %% ../../nbs/source/data/leaks.ipynb #bc77c695
 _LAGGED = re.compile(r"(.*[_.])?(prev|previous|prior|last|lag|lagged|past|before|old)\d*([_.].*)?")
 _ALIKE = 0.01  # the most of its variance that a copy leaves unexplained, as by rounding
 
@@ -82,10 +82,8 @@ def from_next_row(data: Decisions) -> dict[str, str]:
     raw = pd.DataFrame({name: _as_numbers(data.states[name]) for name in names})
     for view in data.by_setting():
         raw[raw.shape[1]] = view.action
-    x, labels = (
-        raw.fillna(raw.mean()).fillna(0).to_numpy(),
-        [*map(repr, names), *["action"] * (raw.shape[1] - len(names))],
-    )
+    x = raw.fillna(raw.mean()).fillna(0).to_numpy()
+    labels = [*map(repr, names), *["action"] * (raw.shape[1] - len(names))]
     now, later, found = x[rows], x[rows + 1], {}
     moves = (now != later).sum(axis=0) >= 10
     chance = _unexplained(now, now)  # a clock or a slow column foretells itself, and is no leak

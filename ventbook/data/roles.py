@@ -35,7 +35,7 @@ from ventbook.data.table import (
 )
 from ventbook.data.treatment import action_columns, holds_doses
 
-# %% ../../nbs/source/data/roles.ipynb #961aa754
+# %% ../../nbs/source/data/roles.ipynb #6d5c59c3
 PREVIOUS_DOSE = "previous dose"  # a user's column never has a space in its name
 TRANSFERRED = "meta_transferred"
 _KNOTS = 9
@@ -234,10 +234,8 @@ def read_decisions(
         raise InputError(
             "With outcome=, censored=, actions= or continuous=, pass the table itself, not its Decisions."
         )
-    table, drop = (
-        source if isinstance(source, Decisions) else read_mapped(source, columns),
-        column_names(drop),
-    )
+    table = source if isinstance(source, Decisions) else read_mapped(source, columns)
+    drop = column_names(drop)
     if not (isinstance(table, Decisions) or censored or timing) and TRANSFERRED in {*table} - {
         *drop
     }:

@@ -3,9 +3,10 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/data/steps.ipynb #b200b41c
+# %% ../../nbs/source/data/steps.ipynb #ea03ea69
 import re
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -84,7 +85,7 @@ def clock(table: pd.DataFrame, name: str = "step") -> tuple[NDArray[np.float64],
         return column.cat.codes.to_numpy(float), ""
     return numbers(table, name), ""
 
-# %% ../../nbs/source/data/steps.ipynb #fbb758fe
+# %% ../../nbs/source/data/steps.ipynb #19378b3e
 MAX_STEPS = 10_000
 DAY = "meta_day"  # of a cohort: the days from an episode's first row to this one
 GIVEN_STEP = "meta_step_given"  # keeps hours or times, once `step` has been made to count
@@ -107,6 +108,18 @@ class Order:
     def ends(self) -> NDArray[np.bool_]:
         """Whether each of the table's rows is its episode's last."""
         return self.by_row(np.roll(self.step == 0, -1)).astype(bool)
+
+
+def row_hours(
+    table: pd.DataFrame, order: Order, cohort: Mapping[str, Any] | None
+) -> NDArray[np.float64] | None:
+    """The time of each of the order's rows in hours, from any zero. None if the table does not say."""
+    if DAY in table:
+        return 24 * numbers(table, DAY)[order.rows]
+    if width := (cohort or {}).get("settings", {}).get("window_hours"):
+        return np.asarray(order.step * width, float)
+    hours, unit = clock(table, GIVEN_STEP if GIVEN_STEP in table else "step")
+    return hours[order.rows] if unit else None
 
 
 def _spacing(gaps: NDArray[np.float64], unit: str) -> tuple[str, tuple[Issue, ...]]:

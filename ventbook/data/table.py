@@ -357,7 +357,7 @@ def by_content(data: Decisions, *keys: Floats) -> tuple[Ints, Ints]:
     shift = data.starts[order] - (lengths.cumsum() - lengths)
     return order, np.arange(len(data)) + np.repeat(shift, lengths)
 
-# %% ../../nbs/source/data/table.ipynb #3c32219b
+# %% ../../nbs/source/data/table.ipynb #78ee4097
 def decisions(
     source: Source | Decisions,
     *,
@@ -404,13 +404,11 @@ def decisions(
     for name in acting + ["reward"] * (not open_ended):
         refuse_missing_codes(table, name)
     order = order_of(table, open_ended)
-    rows, step, given, roles, notes = (
-        order.rows,
-        order.step,
-        dict[str, Any](),
-        list[str](),
-        list[Issue](),
-    )
+    rows = order.rows
+    step = order.step
+    given = dict[str, Any]()
+    roles = list[str]()
+    notes = list[Issue]()
     if open_ended:
         action = read_actions(table, acting, coding, optional=order.ends)
         count = (

@@ -23,7 +23,7 @@ from ventbook.data.cells import counts, numbers, refuse, spelled
 from ventbook.data.columns import finite, is_text
 from ventbook.data.reader import column_name
 
-# %% ../../nbs/source/data/treatment.ipynb #41afdab4
+# %% ../../nbs/source/data/treatment.ipynb #f1bb2462
 MAX_ACTIONS, MAX_JOINT = 200, 1000
 
 
@@ -61,6 +61,16 @@ class Setting:
     @property
     def labels(self) -> list[str]:
         return list(self.words or map(spelled, self.levels))
+
+    @property
+    def cuts(self) -> tuple[float, ...]:
+        """The doses at which it was cut into bins, if it was."""
+        return self.edges
+
+    @property
+    def gapped(self) -> bool:
+        """Whether the first level is for decisions without a dose, which a rule leaves alone."""
+        return False
 
     @property
     def numeric(self) -> bool:

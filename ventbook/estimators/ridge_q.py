@@ -15,7 +15,7 @@ from ventbook.estimators.doubly_robust import retrace_targets, return_to_go
 from ventbook.estimators.fitted_q import TRACE, Regression
 from ventbook.learners.splines import SplineRidge
 
-# %% ../../nbs/source/estimators/ridge_q.ipynb #04285e01
+# %% ../../nbs/source/estimators/ridge_q.ipynb #344f668e
 def step_means(data: Decisions, values: Floats, splits: Ints) -> Floats:
     """Splits by folds by steps: the mean of a value among the other folds' patients."""
     count, steps, means = int(splits.max()) + 1, int(data.lengths.max()), []
@@ -44,10 +44,8 @@ class RidgeRegression(Regression):
     rounds = 29
 
     def __init__(self, ridge: SplineRidge, data: Decisions, gamma: float) -> None:
-        sample, returns = (
-            ridge.sample.with_reward(data.reward[ridge.rows]),
-            return_to_go(data, gamma),
-        )
+        sample = ridge.sample.with_reward(data.reward[ridge.rows])
+        returns = return_to_go(data, gamma)
         super().__init__(data, sample, ridge.rows, returns, ridge.count)
         self.ridge, self.means = ridge, step_means(data, returns, ridge.splits)
         self.level = self.means.reshape(-1, self.means.shape[2]).T[sample.step]

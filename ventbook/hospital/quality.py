@@ -10,7 +10,7 @@ from typing import Any
 from ventbook.hospital.items import DRUGS
 from ventbook.hospital.source import Hospital
 
-# %% ../../nbs/source/hospital/quality.ipynb #69bd932e
+# %% ../../nbs/source/hospital/quality.ipynb #0db2574c
 MOST_IMPOSSIBLE = 0.2
 _FOUND = """
 SELECT variable, read_as AS unit, sum(n)::BIGINT AS rows,
@@ -51,11 +51,9 @@ def variable_quality(hospital: Hospital) -> list[dict[str, Any]]:
 
 def check_ranges(hospital: Hospital, quality: Iterable[Mapping[str, Any]]) -> None:
     for line in quality:
-        item, count, total = (
-            hospital.items[line["variable"]],
-            line["out_of_range"],
-            line["ventilated"],
-        )
+        item = hospital.items[line["variable"]]
+        count = line["out_of_range"]
+        total = line["ventilated"]
         if count >= 5 and count > MOST_IMPOSSIBLE * total:
             hospital.notice(
                 "out_of_range", count=count, total=total, variable=item.variable, unit=item.unit

@@ -63,7 +63,7 @@ def reading(path: Path) -> Iterator[None]:
             "it again. It must be Parquet or CSV."
         ) from None
 
-# %% ../../nbs/source/hospital/tables.ipynb #f2038f13
+# %% ../../nbs/source/hospital/tables.ipynb #91b5771c
 @dataclass(frozen=True)
 class TableFile:
     """A table on disk, and the SQL that reads it."""
@@ -131,10 +131,8 @@ def open_table(
                 ):
                     shutil.copyfileobj(text, out)
                 literal = quoted(glob.escape(str(copy)))
-            names, top = (
-                [cell or f"unnamed_{i}" for i, cell in enumerate(layout.header)],
-                layout.top + 1,
-            )
+            names = [cell or f"unnamed_{i}" for i, cell in enumerate(layout.header)]
+            top = layout.top + 1
             comma = layout.delimiter == ";"
             escape = quoted(layout.escape or '"')
             types = ", ".join(f"{quoted(name)}: 'VARCHAR'" for name in names)

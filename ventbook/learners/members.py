@@ -18,7 +18,7 @@ from ventbook.learners.named import Named
 from ventbook.learners.stepwise import Stepwise, StepwiseClassifier, search_terms
 from ventbook.simulation.clinicians import softmax
 
-# %% ../../nbs/source/learners/members.ipynb #4be8f2c6
+# %% ../../nbs/source/learners/members.ipynb #7bd6fc49
 @dataclass(frozen=True)
 class Member:
     """A fitted classifier, with the columns that it reads and the actions that it knows."""
@@ -45,9 +45,8 @@ class MemberLearner(BaseEstimator):  # type: ignore[misc]
 
     def fit(self, x: Matrix, y: Ints, groups: Ints | None = None) -> Self:
         fitted = clone(self.classifier).fit(x.take(self.columns, axis=1), y, groups)
-        model = (
-            fitted if isinstance(fitted, Named) else fitted.model_
-        )  # ours can be saved as arrays
+        # Ours can be saved as arrays.
+        model = fitted if isinstance(fitted, Named) else fitted.model_
         self.member_ = Member(self.name, model, self.columns, fitted.classes_, self.floor)
         return self
 
@@ -84,7 +83,7 @@ class Memory:
     gain: float  # in log likelihood per decision
     columns: list[str]  # what was remembered, in the order found
 
-# %% ../../nbs/source/learners/members.ipynb #4cb0953d
+# %% ../../nbs/source/learners/members.ipynb #b8ce74a9
 _MOST_SEARCHED, _MOST_FITTED = 150_000, 300_000  # decisions; more add time, and little accuracy
 _RUNNERS_UP = 10
 _MOST_SEEN = 300  # columns; beyond this, only the linear members get every level of a category
@@ -137,10 +136,8 @@ class Members:
         """The stepwise model, a built-in family by its name, or a user's classifier."""
         if not isinstance(model, str):
             named = self.encoder.columns
-            classifier, columns = (
-                Named(model, [named[j] for j in self.columns], self.seed),
-                self.columns,
-            )
+            classifier = Named(model, [named[j] for j in self.columns], self.seed)
+            columns = self.columns
         elif model == "stepwise":
             classifier, columns = StepwiseClassifier(self.stepwise), np.arange(self.x.shape[1])
         else:

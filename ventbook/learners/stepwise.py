@@ -174,7 +174,7 @@ def _newton(
             break
     return best, chances, information
 
-# %% ../../nbs/source/learners/stepwise.ipynb #f9e7b040
+# %% ../../nbs/source/learners/stepwise.ipynb #efc11585
 _PLAIN, _SOUGHT = 14.0, 24.0
 _ROUNDS, _MOST_TERMS, _LEADS = 14, 120, 24
 
@@ -260,10 +260,8 @@ class _Search:
                     break
                 chosen.append(tried[k])
             sweep = information[k] / information[k, k]
-            gradient, information = (
-                gradient - sweep * gradient[k],
-                information - np.outer(sweep, information[k]),
-            )
+            gradient = gradient - sweep * gradient[k]
+            information = information - np.outer(sweep, information[k])
         return chosen
 
 

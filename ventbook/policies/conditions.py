@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/policies/conditions.ipynb #8ae5bb28
+# %% ../../nbs/source/policies/conditions.ipynb #0a355d40
 import operator
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from ventbook.data.columns import finite, is_text
 from ventbook.data.features import levels_of
 from ventbook.data.outcomes import TRUTH_WORDS, as_flag
 from ventbook.data.reader import column_name
-from ventbook.data.steps import DAY, GIVEN_STEP, clock
+from ventbook.data.steps import Order, row_hours
 from ventbook.data.table import Bools, Decisions, Floats
 
 # %% ../../nbs/source/policies/conditions.ipynb #4b701a88
@@ -83,16 +83,10 @@ class Condition:
             )
         return np.asarray((compare(names, level) & (names != ""))[codes])
 
-# %% ../../nbs/source/policies/conditions.ipynb #ee37052d
+# %% ../../nbs/source/policies/conditions.ipynb #499b794c
 def _hours(data: Decisions) -> Floats | None:
-    table, width = data.table(), (data.origin.cohort or {}).get("settings", {}).get("window_hours")
-    if DAY in table:
-        return (24 * finite(table[DAY])[data.rows]).round(2)
-    if width:
-        return np.asarray(data.step * width, float)
-    if GIVEN_STEP in table and (times := clock(table, GIVEN_STEP))[1]:
-        return times[0][data.rows]
-    return None
+    hours = row_hours(data.table(), Order(data.rows, data.step), data.origin.cohort)
+    return None if hours is None else hours.round(2)
 
 
 def step_hours(data: Decisions) -> float | None:

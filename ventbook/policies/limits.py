@@ -17,12 +17,11 @@ from ventbook.core.issues import Issue, warning
 from ventbook.core.options import option
 from ventbook.data.actions import Doses
 from ventbook.data.columns import finite
-from ventbook.data.dose_bins import DoseBins
 from ventbook.data.table import Decisions
 from ventbook.data.treatment import VENTILATOR, Setting, edges_rule
 from ventbook.policies.conditions import Condition
 
-# %% ../../nbs/source/policies/limits.ipynb #692b4ee0
+# %% ../../nbs/source/policies/limits.ipynb #d75ac598
 _AMOUNT = re.compile(r"\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*((?:%|[^\W\d][\w/ ]*)?)\s*")
 
 
@@ -137,7 +136,7 @@ def in_actions(
 
     typed = spelled(amount.typed)
     if not setting.edges:
-        if amount.unit and not (isinstance(data.actions, Doses) or isinstance(setting, DoseBins)):
+        if amount.unit and not (isinstance(data.actions, Doses) or setting.cuts):
             raise InputError(
                 f"Cannot use {typed}: the table does not say what doses {setting.name} stands for. Give one of "
                 f"its own values, {listed(setting.labels, 12)}, without a unit. A cohort remembers its bins if it is saved as Parquet."

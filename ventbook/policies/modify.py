@@ -17,7 +17,6 @@ from ..core.options import option
 from ..data.actions import Doses
 from ..data.cells import spelled
 from ..data.columns import finite
-from ..data.dose_bins import DoseBins
 from ..data.reader import column_name
 from ..data.table import Decisions, Floats, Ints, is_cohort
 from ..data.treatment import VENTILATOR, Setting
@@ -104,7 +103,7 @@ def _in_words(amounts: Mapping[tuple[str, str], object], conditions: Sequence[st
     when = f", when {' and '.join(conditions)}" * bool(conditions)
     return (", then ".join(parts) or "a function") + when
 
-# %% ../../nbs/source/policies/modify.ipynb #9f598869
+# %% ../../nbs/source/policies/modify.ipynb #ec9fbbcf
 def listed_actions(data: Decisions) -> Ints:
     """The actions that exist: those taken, and those that the table gives a chance."""
     known = np.bincount(data.action, minlength=data.n_actions) >= (not data.joint)
@@ -118,8 +117,8 @@ def _moved(rule: Modify, setting: Setting, exist: Ints, amounts: dict[str, float
             f"{setting.name} is in words, so it cannot be capped, floored or shifted. Code it as numbers, use {option('always')}, or write the rule as a function."
         )
     values, shift = np.array(setting.levels, float), amounts.get("shift", 0)
-    shown = listed((setting.labels[k] if not setting.words else k for k in exist), 30)
-    moved, gapped = setting.codes(values + shift), isinstance(setting, DoseBins) and setting.gapped
+    shown = listed((k if setting.edges else setting.labels[k] for k in exist), 30)
+    moved, gapped = setting.codes(values + shift), setting.gapped
     exist = exist[exist > 0] if gapped else exist
     if not np.isin(moved[exist], exist).any() and (
         shift % 1 or np.any(np.diff(values[exist]) != 1)
@@ -133,8 +132,6 @@ def _moved(rule: Modify, setting: Setting, exist: Ints, amounts: dict[str, float
         & (values[exist] <= amounts.get("cap", np.inf))
     ]
     if not len(allowed):
-        if isinstance(setting, DoseBins):
-            shown = listed(setting.words[k] for k in exist)
         raise InputError(
             f"The rule ({rule}) leaves no action that exists. The actions are {shown}."
         )
@@ -251,10 +248,8 @@ class _RuleReader:
 
     def _answer(self, states: pd.DataFrame, action: Any) -> Any:
         """What the rule does in place of these actions. Both are numbers of actions, or doses."""
-        data, given = (
-            self.data,
-            self._spelled(action) if self.rule.function or self.conditions else {},
-        )
+        data = self.data
+        given = self._spelled(action) if self.rule.function or self.conditions else {}
         met = np.ones(len(action), bool)
         for each in self.conditions:
             met &= each.met(
@@ -266,10 +261,8 @@ class _RuleReader:
         for (setting, exist), part in zip(self.views, self._from_user(states, given), strict=True):
             if not self.continuous:
                 values = setting.codes(part)
-                bad, fix = (
-                    ~np.isin(values, exist),
-                    f"The actions are {listed((spelled(setting.levels[k]) for k in exist), 30)}.",
-                )
+                bad = ~np.isin(values, exist)
+                fix = f"The actions are {listed((spelled(setting.levels[k]) for k in exist), 30)}."
             else:
                 bad, fix = np.isnan(values := finite(pd.Series(part))), "A dose is a finite number."  # type: ignore[assignment]
             if (bad & met).any():

@@ -15,7 +15,6 @@ import pandas as pd
 from ..core.errors import InputError, check_number, listed
 from ..core.issues import Issue
 from ..data.actions import Doses
-from ..data.dose_bins import DoseBins
 from ..data.table import Bools, Decisions
 from .asking import ask
 from .conditions import Condition, check_columns, unadjusted, with_clock
@@ -54,7 +53,7 @@ class Start:
         grace = f", within {self.within} step{'s' * (self.within > 1)}" * bool(self.within)
         return f"start when {' and '.join(self.when)}{grace}"
 
-# %% ../../nbs/source/policies/start.ipynb #eddc84a8
+# %% ../../nbs/source/policies/start.ipynb #2bd576e6
 _OFF = re.compile(
     r"(?i)0|no|n|f|false|none|off|nothing|placebo|control(led)?|supine|(no|not)[ _-].*|untreated"
 )
@@ -63,12 +62,7 @@ _OFF = re.compile(
 def _off_and_on(data: Decisions) -> tuple[int, int]:
     """The action that withholds the treatment, and the one that starts it."""
     setting, exist = data.treatment.settings[0], listed_actions(data)
-    if (
-        isinstance(data.actions, Doses)
-        or data.joint
-        or isinstance(setting, DoseBins)
-        or setting.edges
-    ):
+    if isinstance(data.actions, Doses) or data.joint or setting.cuts:
         raise InputError(
             f"A start strategy needs one treatment that is off or on, and the action here is {data.treatment.name}. Give a column of 0 and 1."
         )

@@ -92,7 +92,7 @@ class WordedEffect(Effect):
         number = f"{size:{sign},.{'2g' if abs(size) < 99 else '0f'}}"
         return f"{number} {self.unit.replace('points', 'point') if number == '1' else self.unit}"
 
-# %% ../../nbs/source/report/answers.ipynb #1d9e4079
+# %% ../../nbs/source/report/answers.ipynb #d0852919
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Answer:
     """A verdict, its intervals, and its issues as codes and in words."""
@@ -164,6 +164,13 @@ class Answer:
         codes = " ".join(dict.fromkeys(issue.code for issue in self.issues))
         size = {"effective_patients": self.effective_patients, "issues": codes}
         return {"verdict": self.verdict, **vars(self.advantage), **plain, **size}
+
+    def _sentence(self, policy: str, rival: str, size: str, level: float) -> str:
+        """A verdict that stands, with its size."""
+        finding = f"does {self.verdict} than {rival}{self._words.proviso}"
+        if self.verdict == "inconclusive":
+            finding = f"is not shown to be better or worse than {rival}"
+        return f"{self.verdict.capitalize()}: {policy} {finding}. {size}, with a {100 * level:.6g}% interval."
 
     def clause(self, brief: bool = False) -> str:
         """The verdict and its size, to follow a colon."""

@@ -12,7 +12,6 @@ import pandas as pd
 
 from ..core.style import CLINICIANS, POLICY, TRUTH, axes
 from ..ess.diagnostics import plot_ess, plot_mean_weight
-from .answers import Answer
 from .behavior import features_block, plot_calibration
 from .curves import curve_sections
 from .disclosure import disclosed_audit
@@ -73,7 +72,7 @@ def plot_weight_shares(audit: Audit, ax: "Axes | None" = None) -> "Axes":
     ax.legend()
     return ax
 
-# %% ../../nbs/source/report/audit.ipynb #328fc95a
+# %% ../../nbs/source/report/audit.ipynb #519020d0
 _ESTIMATORS = {
     "is": "Importance sampling (IS)",
     "wis": "Weighted importance sampling (WIS)",
@@ -226,19 +225,11 @@ def _paper(audit: Audit) -> Section:
     return Section("For your paper", [*blocks, Table(checklist, caption)])
 
 
-def _traced(audit: Audit) -> dict[str, Answer]:
-    """The nudge's curves are drawn only where the policy's own fall short."""
-    answers: dict[str, Answer] = {"with the policy followed every time": audit}
-    if audit.nudge and audit.verdict == "unreliable":
-        answers[f"with the policy {audit.nudge.called.lower()}"] = audit.nudge
-    return answers
-
-
 def audit_sections(audit: Audit) -> list[Section]:
     """The sections of a report on a disclosed audit: a clinician's, and then those titled "Statistics"."""
     return [
         *([site_section(audit.site)] if audit.site else []),
-        *curve_sections(_traced(audit)),
+        *curve_sections({"the policy": audit}),
         records_section(audit.understood),
         outcome_section(audit),
         *balance_sections(audit),

@@ -25,7 +25,7 @@ from .terms import titled
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/compare.ipynb #6510855e
+# %% ../../nbs/source/report/compare.ipynb #b5df67f8
 def plot_forest(comparison: Comparison, ax: "Axes | None" = None) -> "Axes":
     """Each policy's advantage, followed every time and more often. Unreliable ones are not drawn."""
     rows = [
@@ -52,10 +52,8 @@ def plot_family(
     points, usual, label = [*map(ruler, family.advantage)], 0.0, ruler.name
     if effect and all(family.outcome):
         points = [Ruler(effect.scale)(each) for each in family.outcome if each]
-        usual, label = (
-            effect.scale * effect.clinicians.estimate,
-            titled(effect.measure) + " (%)" * effect.binary,
-        )
+        usual = effect.scale * effect.clinicians.estimate
+        label = titled(effect.measure) + " (%)" * effect.binary
     estimate, low, high = np.where(
         sound, np.array([[*vars(each).values()] for each in points]).T, np.nan
     )
@@ -130,13 +128,7 @@ def compare_page(comparison: Comparison) -> Page:
             ],
         ),
         Section(f"Against {comparison._words.clinicians}", blocks),
-        *curve_sections(
-            {
-                f"with {p.name}" + ", nudged" * (each is not p): each
-                for p in comparison.policies
-                for each in [p.nudge if p.nudge and p.verdict == "unreliable" else p]
-            }
-        ),
+        *curve_sections({p.name: p for p in comparison.policies}),
         records_section(comparison.understood),
         Section("What no data can confirm", [comparison.assumptions]),
     ]

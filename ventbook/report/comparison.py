@@ -3,9 +3,8 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/comparison.ipynb #a2ab0fa9
+# %% ../../nbs/source/report/comparison.ipynb #0257bf3a
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import pandas as pd
@@ -18,10 +17,10 @@ from ventbook.report.issues import warnings_in
 from ventbook.report.page import Page
 from ventbook.report.site import SiteCheck
 from ventbook.report.understanding import Understanding
-from ventbook.report.wording import Words, changes_of, with_interval, words_for
+from ventbook.report.wording import Words, changes_of, displayed, with_interval, words_for
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/comparison.ipynb #4d727487
+# %% ../../nbs/source/report/comparison.ipynb #14c7d8db
 @dataclass(frozen=True, kw_only=True)
 class Entry(Answer):
     """One policy's answer against the clinicians."""
@@ -252,15 +251,13 @@ class Comparison:
     @property
     def notes(self) -> list[str]:
         """How to read the table, and whatever else is worth knowing."""
-        effect, what = (
-            self.policies[0].outcome,
-            f"advantages over {self._words.clinicians} (in return; positive is better)",
-        )
+        effect = self.policies[0].outcome
+        what = f"advantages over {self._words.clinicians} (in return; positive is better)"
         if effect:
             what = f"changes in the {effect.measure}{' (percentage points)' * effect.binary} against {self._words.usual}"
         lines = [
             f"The figures are {what}, on {self.episodes:,} episodes. All "
-            f"intervals hold together with {100 * self.settings['level']:.6g}% confidence{self._words.proviso_alone}."
+            f"intervals hold together with {100 * self.settings['level']:.6g}% confidence{self._words.proviso}."
         ]
         if effect and effect.has_levels:
             lines.append(
@@ -325,10 +322,6 @@ class Comparison:
         return self._text()
 
     def _repr_html_(self) -> str:
-        items = "".join(f"<li>{escape(line)}</li>" for line in self._lines())
+        sites = [(f"{name}: {site.summary}", site.lines) for name, site in self.sites.items()]
         table = self.table().to_html(index=False, border=0, justify="left")
-        sites = "".join(
-            f"<p><strong>{escape(f'{name}: {site.summary}')}</strong> {escape(' '.join(site.lines))}</p>"
-            for name, site in self.sites.items()
-        )
-        return f'<div class="tex2jax_ignore">{sites}<p><strong>{escape(self.headline)}</strong></p>{table}<ul>{items}</ul></div>'
+        return displayed([*sites, (self.headline, [])], table) + displayed([("", self._lines())])

@@ -85,7 +85,7 @@ def _plot_difference(curve: Curve, reach: FollowUp, ax: "Axes") -> None:
     _time_axis(ax, reach)
     ax.set(ylabel=f"Difference: {curve.event} (points)")
 
-# %% ../../nbs/source/report/curves.ipynb #e0a61696
+# %% ../../nbs/source/report/curves.ipynb #2114a18e
 def in_words(answer: Answer) -> list[str]:
     """The restricted mean, and what becomes of the competing events."""
     lines, reach, versus = [], answer.follow_up, answer._words.versus
@@ -143,9 +143,13 @@ def _figures(answer: Answer, whose: str) -> list[Block]:
 
 
 def curve_sections(answers: dict[str, Answer]) -> list[Section]:
-    """The curves of disclosed answers, each under what it is called."""
-    timed = {whose: each for whose, each in answers.items() if each.follow_up}
-    if not timed:
+    """The curves of disclosed answers, by name. A nudge's are drawn where its policy's fall short."""
+    timed: dict[str, Answer] = {}
+    for name, answer in answers.items():
+        timed[f"with {name} followed every time"] = answer
+        if answer.verdict == "unreliable" and (nudge := getattr(answer, "nudge", None)):
+            timed[f"with {name} nudged"] = nudge
+    if not any(each.follow_up for each in timed.values()):
         return []
     blocks: list[Block] = []
     for whose, each in timed.items():

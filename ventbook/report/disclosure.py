@@ -56,7 +56,7 @@ def disclosed_issues(issues: Iterable[Issue], patients: int) -> list[Issue]:
         if common(issue.numbers.get("of"))
     ]
 
-# %% ../../nbs/source/report/disclosure.ipynb #96aa3b58
+# %% ../../nbs/source/report/disclosure.ipynb #0ae543c8
 OTHERS = "(any other)"
 _Answer = TypeVar("_Answer", bound=Answer)
 _WITHHELD = Interval(np.nan, np.nan, np.nan)
@@ -195,10 +195,8 @@ def _actions(actions: Mapping[str, Any], patients: int) -> dict[str, Any]:
         }
         for each in actions["differs_by"]
     ]
-    settings, agreement = (
-        [*map(_crossed, actions["settings"])],
-        Share(actions["agreement"], patients),
-    )
+    settings = [*map(_crossed, actions["settings"])]
+    agreement = Share(actions["agreement"], patients)
     return {**actions, "agreement": agreement, "settings": settings, "differs_by": whom}
 
 
@@ -232,7 +230,7 @@ def _site(site: SiteCheck) -> SiteCheck:
     distance = replace(distance, outside=Share(distance.outside, n), features=shifts)
     return SiteCheck(replace(site.report, distance=distance))
 
-# %% ../../nbs/source/report/disclosure.ipynb #9deab314
+# %% ../../nbs/source/report/disclosure.ipynb #bcaac040
 def _whole(result: Audit | Comparison) -> dict[str, Any]:
     sizes = {name: Count(getattr(result, name)) for name in ("patients", "episodes", "decisions")}
     censoring = _counted(result.censoring, result.patients, "lost")
@@ -242,10 +240,8 @@ def _whole(result: Audit | Comparison) -> dict[str, Any]:
 def disclosed_audit(audit: Audit) -> Audit:
     n, length, behavior = audit.patients, audit.decisions / audit.patients, dict(audit.behavior)
     if "curves" in behavior:
-        [taken], curves = (
-            audit.understood._taken.values(),
-            enough(behavior["curves"], "count", length),
-        )
+        [taken] = audit.understood._taken.values()
+        curves = enough(behavior["curves"], "count", length)
         common = [k for k, label in enumerate(behavior["labels"]) if taken.get(label, 0) > FEW]
         behavior["curves"] = curves[curves["action"].isin(common)]
     sizes = {

@@ -3,9 +3,8 @@
 # %% auto #0
 __all__ = ['Pooled']
 
-# %% ../../nbs/source/report/pooled.ipynb #1cbad147
+# %% ../../nbs/source/report/pooled.ipynb #fd24e243
 from dataclasses import dataclass
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -17,12 +16,12 @@ from .curves import curve_sections, in_words
 from .findings import effect_rows, facts
 from .forest import Ruler, draw_forest
 from .page import Block, Page, Section, Table, picture, render_page
-from .wording import with_interval
+from .wording import displayed, with_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/pooled.ipynb #bbe63c7f
+# %% ../../nbs/source/report/pooled.ipynb #2a6cb1a2
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Pooled(Answer):
     """One question's answer, over all the patients of several hospitals.
@@ -67,13 +66,8 @@ class Pooled(Answer):
     def headline(self) -> str:
         if self.verdict == "unreliable" or not self.outcome:
             return f"Unreliable: even together, these hospitals cannot say whether the policy is any good. {self.reasons[0]}"
-        w, finding = self._words, "is not shown to be better or worse"
-        finding = (
-            f"{finding} than {w.versus}"
-            if self.verdict == "inconclusive"
-            else f"does {self.verdict} than {w.versus}{w.proviso_alone}"
-        )
-        return f"{self.verdict.capitalize()}: the policy {finding}. {self.outcome.compared(w, ends=False)}, with a {100 * self.level:.6g}% interval."
+        size = self.outcome.compared(self._words, ends=False)
+        return self._sentence("the policy", self._words.versus, size, self.level)
 
     @property
     def _nudged(self) -> list[str]:
@@ -82,10 +76,8 @@ class Pooled(Answer):
 
     @property
     def _differences(self) -> list[str]:
-        found, alone = (
-            self.heterogeneity,
-            sum(site["verdict"] == "unreliable" for site in self.sites),
-        )
+        found = self.heterogeneity
+        alone = sum(site["verdict"] == "unreliable" for site in self.sites)
         lines = [
             f"{alone} of the {len(self.sites)} hospitals cannot answer alone. They still count, since leaving them out would bias the answer."
         ] * bool(alone)
@@ -133,10 +125,9 @@ class Pooled(Answer):
         return "\n- ".join([f"{self.title}\n{self.asked}\n\n{self.headline}", *self._lines()])
 
     def _repr_html_(self) -> str:
-        items = "".join(f"<li>{escape(line)}</li>" for line in self._lines())
-        return f'<div class="tex2jax_ignore"><p>{escape(self.asked)}</p><p><strong>{escape(self.headline)}</strong></p><ul>{items}</ul></div>'
+        return displayed([(self.title, [self.asked]), (self.headline, self._lines())])
 
-# %% ../../nbs/source/report/pooled.ipynb #37700637
+# %% ../../nbs/source/report/pooled.ipynb #ac13c82c
 def _page(found: Pooled) -> Page:
     ruler, sound = found._ruler, found.verdict != "unreliable"
     forest = picture(
@@ -168,11 +159,6 @@ def _page(found: Pooled) -> Page:
                 f"The {found.outcome.measure}.",
             ),
         )
-    traced: dict[str, Answer] = (
-        {"with the policy followed every time": found}
-        if sound or not found.nudge
-        else {"with the policy nudged": found.nudge}
-    )
     assumed = (
         "Each hospital fitted its own models, and the answer rests on consistency, exchangeability and positivity at each. "
         "No patient may be at two of them. Its own report has each hospital's flow chart, baseline table and balance."
@@ -181,7 +167,7 @@ def _page(found: Pooled) -> Page:
         found.question["protocol"]
     )
     sections = [
-        *curve_sections(traced),
+        *curve_sections({"the policy": found}),
         Section("The outcome", outcome),
         Section("The hospitals", [forest, Table(table), found._differences]),
         Section("What the result rests on", [assumed, *hashed]),

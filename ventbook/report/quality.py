@@ -14,7 +14,7 @@ from ventbook.data.disclosure import Count, Share, few
 from ventbook.hospital.quality import MOST_IMPOSSIBLE
 from ventbook.report.page import Block, Section, Table
 
-# %% ../../nbs/source/report/quality.ipynb #952ef9c6
+# %% ../../nbs/source/report/quality.ipynb #b4a4de67
 _NOTABLE = 0.01
 
 
@@ -39,9 +39,8 @@ def _units(line: Mapping[str, Any]) -> str:
     def said(unit: Mapping[str, Any]) -> str:
         share = _share(unit["rows"], line["rows"])
         notes = ["assumed"] * unit["assumed"] + [share] * (len(line["units"]) > 1)
-        name = (
-            unit["unit"] if unit.get("known", unit["assumed"]) else "another"
-        )  # free text could be anything
+        # Free text could be anything.
+        name = unit["unit"] if unit.get("known", unit["assumed"]) else "another"
         return f"{name} ({', '.join(notes)})" if notes else str(name)
 
     return "; ".join(map(said, line["units"])) or "–"

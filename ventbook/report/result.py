@@ -3,9 +3,8 @@
 # %% auto #0
 __all__ = ['Gap', 'Audit']
 
-# %% ../../nbs/source/report/result.ipynb #edba23fc
+# %% ../../nbs/source/report/result.ipynb #ca338e40
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import pandas as pd
@@ -16,12 +15,12 @@ from .answers import Answer, Nudge
 from .page import Page
 from .site import SiteCheck
 from .understanding import Understanding
-from .wording import changes_of, with_interval
+from .wording import changes_of, displayed, with_interval
 from ..verdict.checks import MIN_PATIENTS
 from ..verdict.interval import Interval
 from ..verdict.summaries import Summaries
 
-# %% ../../nbs/source/report/result.ipynb #86651a08
+# %% ../../nbs/source/report/result.ipynb #c93d67be
 @dataclass(frozen=True)
 class Gap:
     """A violation of positivity: patients for whom the policy wants an action that the records lack."""
@@ -210,16 +209,11 @@ class Audit(Summaries, Answer):
             return (
                 f"Unreliable: these data cannot say whether {policy} is any good. {self.reasons[0]}"
             )
-        w, finding = self._words, f"does {self.verdict}"
-        if self.verdict == "inconclusive":
-            finding, proviso = "is not shown to be better or worse", ""
-        else:
-            proviso = w.proviso_alone if w.comparator else w.proviso
-        size = f"Its advantage is {self.gain(self.advantage)}"
+        w, size = self._words, f"Its advantage is {self.gain(self.advantage)}"
         if (effect := self.outcome) and self.settings.get("direct"):
             size = effect.compared(w, ends=False)
         rival = f"the comparator ({w.comparator})" if w.comparator else w.clinicians
-        return f"{self.verdict.capitalize()}: {policy} {finding} than {rival}{proviso}. {size}, with a {self._level} interval."
+        return self._sentence(policy, rival, size, self.settings["corrected_level"])
 
     @property
     def answers(self) -> list[str]:
@@ -460,9 +454,4 @@ class Audit(Summaries, Answer):
 
     def _repr_html_(self) -> str:
         site = [(self.site.summary, self.site.lines)] if self.site else []
-        parts = (
-            f"<p><strong>{escape(lead)}</strong></p>"
-            + f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>" * bool(lines)
-            for lead, lines in site + self._blocks()
-        )
-        return f'<div class="tex2jax_ignore">{"".join(parts)}</div>'
+        return displayed(site + self._blocks())

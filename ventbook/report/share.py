@@ -15,7 +15,6 @@ import numpy as np
 import ventbook
 from ventbook.core.files import PathLike, check_replaceable, plain
 from ventbook.data.disclosure import FEW, Count, few
-from ventbook.data.dose_bins import DoseBins
 from ventbook.data.events import TimeToEvent
 from ventbook.data.table import is_simulated
 from ventbook.report.disclosure import safe_times
@@ -23,7 +22,7 @@ from ventbook.verdict.analysis import Analysis
 from ventbook.verdict.effects import Scale, scale_of
 from ventbook.verdict.site_summary import Moments, SiteSummary, Weighing
 
-# %% ../../nbs/source/report/share.ipynb #a36c8e88
+# %% ../../nbs/source/report/share.ipynb #21760282
 KIND, FORMAT = "ventbook share", 1
 
 
@@ -113,13 +112,12 @@ def share_of(found: Analysis, policy: str, against: str, exposing: bool) -> dict
             answer["curves"] = [] if exposing else _curves(site, timed.labels, allowed)
     if getattr(found.nudge, "code", "") == "idle_rule":  # then its nudge changes nothing either
         answers *= 2
-    bins = data.treatment.settings[0]
     sizes = {"patients": data.n_patients, "episodes": data.n_episodes}
     return {"kind": KIND, "format": FORMAT, "version": ventbook.__version__, "question": asked} | {
         **{name: Count(size) for name, size in sizes.items()},
         "clusters": None if data.cluster is None else int(data.cluster.max()) + 1,
         "simulated": is_simulated(data),
         "estimated": found.nuisances.estimated,
-        "bins": bins.cuts if isinstance(bins, DoseBins) else bins.edges,
+        "bins": data.treatment.settings[0].cuts,
         "answers": [] if few(data.n_patients) else _rounded(plain(answers), 5),
     }

@@ -17,7 +17,7 @@ from ..data.table import Bools, Decisions
 from ..hospital.describe import with_units
 from .disclosure import OTHERS
 
-# %% ../../nbs/source/report/table_one.ipynb #b8aa4a14
+# %% ../../nbs/source/report/table_one.ipynb #770fc078
 def _groups(data: Decisions) -> dict[str, Bools]:
     """Everyone, and those with each of two outcomes, if enough patients had both."""
     total, outcome, groups = data.per_episode(data.reward), data.outcome, {}
@@ -52,9 +52,8 @@ def _quartiles(values: "pd.Series[float]", patient: Any) -> str:
 
 
 def _rows(data: Decisions, groups: dict[str, Bools], baseline: bool) -> Iterator[list[str]]:
-    cohort = (
-        isinstance(data.outcome, Survival) or "meta_follow_up" in data.source
-    )  # or a name proves nothing
+    # Or a name proves nothing.
+    cohort = isinstance(data.outcome, Survival) or "meta_follow_up" in data.source
     titles = (
         with_units(data.features)
         if cohort

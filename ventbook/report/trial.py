@@ -3,8 +3,8 @@
 # %% auto #0
 __all__ = ['Trial']
 
-# %% ../../nbs/source/report/trial.ipynb #c5138256
-from collections.abc import Sequence
+# %% ../../nbs/source/report/trial.ipynb #2ad0b6eb
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any
@@ -57,7 +57,7 @@ class Trial(Audit):
         flow = "; ".join(f"{step['rule']}: {step['stays']:,}" for step in self.flow)
         return self._text(f"{self.protocol['title']}\n{self.question}\n{flow}.", self.understood)
 
-# %% ../../nbs/source/report/trial.ipynb #2111fa7e
+# %% ../../nbs/source/report/trial.ipynb #db9caf4c
 def _kept_to(proposal: Proposal) -> Bools:
     """Whether each episode's actions were all ones that the strategy could have taken."""
     data, policy = proposal.data, proposal.policy
@@ -87,13 +87,12 @@ def trial_of(
     left: dict[str, int],
     noticed: Sequence[Issue],
     layout: str | None,
+    time_zero: Iterable[str],
 ) -> Trial:
     """`left` has the stays that each rule leaves, and `layout` is that of a hospital's folder."""
     said, counts = provenance["settings"], [*left.values()]
     protocol = {"title": said.get("title", "A target trial"), "hash": hashed, "text": text}
-    zero = " and ".join(
-        x for x in said.get("time_zero", ()) if not x.lower().startswith(("start", "first row"))
-    )
+    zero = " and ".join(time_zero)
     start = "the start of ventilation" if layout else "each episode's first row"
     population = f" in {layout}" * bool(
         layout

@@ -3,14 +3,15 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/report/wording.ipynb #71c7b580
-from collections.abc import Mapping
+# %% ../../nbs/source/report/wording.ipynb #65800725
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/wording.ipynb #a56de3f3
+# %% ../../nbs/source/report/wording.ipynb #3343cfe0
 def digits_for(interval: Interval, scale: float = 1) -> int:
     """The decimals that an interval's width merits. Percentages get one at least."""
     width = scale * (interval.high - interval.low)
@@ -43,6 +44,16 @@ def changes_of(rule: Mapping[str, Any], decisions: int) -> str:
     return f"{rule['changed']:,} of the {decisions:,} logged decisions ({rule['share']:.1%}), {episodes}"
 
 
+def displayed(blocks: Iterable[tuple[str, Sequence[str]]], *tables: str) -> str:
+    """For Jupyter: each sentence that leads, with its details, and then any tables in HTML."""
+    parts = (
+        f"<p><strong>{escape(lead)}</strong></p>" * bool(lead)
+        + f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>" * bool(lines)
+        for lead, lines in blocks
+    )
+    return f'<div class="tex2jax_ignore">{"".join([*parts, *tables])}</div>'
+
+
 def about(count: float) -> str:
     """A rough number of patients, to two digits."""
     return f"{float(f'{count:.2g}'):,.0f}"
@@ -56,8 +67,7 @@ class Words:
     their: str = "the clinicians'"
     usual: str = "usual care"
     heading: str = "Usual care"
-    proviso: str = ", if nothing uncharted drove their choices"
-    proviso_alone: str = ", if nothing uncharted drove the clinicians' choices"
+    proviso: str = ", if nothing uncharted drove the clinicians' choices"
     odds: str = "the clinicians' odds of choosing"
     took: str = "the clinicians took"
     never_take: str = "the clinicians never take"
@@ -82,7 +92,6 @@ _TRIAL = Words(
     usual="the trial's mix of arms",
     heading="The trial's mix",
     proviso="",
-    proviso_alone="",
     odds="the odds of being assigned",
     took="the trial assigned",
     never_take="the trial never assigns",

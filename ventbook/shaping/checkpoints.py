@@ -96,7 +96,7 @@ def stored_encoders(
     )
     return encoders if fit else []  # those of another sweep, which `Checkpoints` refuses
 
-# %% ../../nbs/source/shaping/checkpoints.ipynb #8e0edb49
+# %% ../../nbs/source/shaping/checkpoints.ipynb #758bd2c7
 class Checkpoints:
     """A folder with the state of each run of one sweep.
 
@@ -112,10 +112,8 @@ class Checkpoints:
         training: Sequence[Decisions] = (),
         encoders: Sequence[Encoder] = (),
     ) -> None:
-        self.folder, self.inputs = (
-            check_writable(folder, folder=True),
-            [folds[r.fold] for r in runs],
-        )
+        self.folder = check_writable(folder, folder=True)
+        self.inputs = [folds[r.fold] for r in runs]
         same = {
             **plain(settings),
             "runs": plain([(r.divergence.name, r.alpha, r.fold, r.repeat, r.seed) for r in runs]),

@@ -17,7 +17,7 @@ import torch
 from ventbook.shaping.runs import Experience, Run, Settings
 from ventbook.shaping.stack import Records, Stack, State, starting_state
 
-# %% ../../nbs/source/shaping/gpu.ipynb #96fe306e
+# %% ../../nbs/source/shaping/gpu.ipynb #d5e19e79
 _NEWER = hasattr(torch.backends, "fp32_precision")
 
 
@@ -33,9 +33,8 @@ def tf32() -> Iterator[None]:
     try:
         yield
     finally:
-        if (
-            _NEWER
-        ):  # what was read may have been inherited from a wider setting, and should be again
+        # What was read may have been inherited from a wider setting, and should be again.
+        if _NEWER:
             matmul.fp32_precision = "none"
         if getattr(matmul, name) != before:
             setattr(matmul, name, before)

@@ -42,7 +42,7 @@ from ..verdict.question import Question
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/shaping/judging.ipynb #e3d94878
+# %% ../../nbs/source/shaping/judging.ipynb #ed475867
 def _fitted(data: Decisions, clinicians: BehaviorModel, seed: int) -> Nuisances:
     """The nuisances of some patients, with the model of the clinicians that the runs saw."""
     if data.behavior_prob is not None:
@@ -56,10 +56,8 @@ def _scores(made: Nuisances, x: Matrix, policy: ShapedPolicy, gamma: float) -> d
     probabilities = np.zeros((len(x), made.data.n_actions))
     probabilities[:, policy.base.seen] = policy.base.classifier.predict_proba(x)
     data, values = made.data.with_policy(probabilities), made.outcome_model(gamma).usual_care.v
-    found, log_w = (
-        evaluate(made, Weights.of(data), gamma, model=StateValues(values)),
-        log_weights(data),
-    )
+    found = evaluate(made, Weights.of(data), gamma, model=StateValues(values))
+    log_w = log_weights(data)
     finding = judge(examine(made, found), Question(gamma))
     return {
         "ess": effective_size(log_w),

@@ -69,7 +69,7 @@ def without_luck(data: Decisions, basis: Matrix, x: Matrix, present: int | None)
     reward[data.last] = paid.mean() + ending @ linear.ridge(gram, penalties)(moment)
     return data.with_reward(reward)
 
-# %% ../../nbs/source/shaping/regression.ipynb #49d1f75c
+# %% ../../nbs/source/shaping/regression.ipynb #213879fe
 def _with_usual(x: Matrix, base: Floats, trend: Floats) -> Matrix:
     return np.column_stack([(base @ trend).astype(np.float32), x])
 
@@ -109,10 +109,8 @@ def _shrunk(gram: Floats, moment: Floats, group: Ints) -> Iterator[Floats]:
     for doubt in np.geomspace(1, 2 * np.log(group.max() + 3), 4):
         found = np.zeros(len(group))
         if alive.any():
-            part, among = (
-                gram[np.ix_(alive, alive)],
-                np.unique(group[alive], return_inverse=True)[1],
-            )
+            part = gram[np.ix_(alive, alive)]
+            among = np.unique(group[alive], return_inverse=True)[1]
             penalties = linear.evidence_penalties(part, moment[alive], among, doubt=doubt, rounds=8)
             found[alive] = linear.ridge(part, penalties)(moment[alive])
             alive[alive] = penalties < 100 * np.diag(part)  # what is gone stays gone

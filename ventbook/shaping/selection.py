@@ -132,7 +132,7 @@ def clinicians_of(
         data, encoder, encoder(data), fold[None], learners, progress, everyone=True
     )
 
-# %% ../../nbs/source/shaping/selection.ipynb #e26ffcfb
+# %% ../../nbs/source/shaping/selection.ipynb #364c9b4a
 def learn_policy(
     data: Decisions,
     model: str | BehaviorModel = "xgboost",
@@ -165,20 +165,15 @@ def learn_policy(
         # A lost stay is paid what followed the same state and action in others.
         data = data.with_reward(np.where(data.lost, q.logged(data), data.reward))
         value = None if ours else q.under(behavior)
-    base, scores = (
-        supported(clinicians, modelled),
-        decision_scores(data, x, gamma, present=present, value=value),
-    )
+    base = supported(clinicians, modelled)
+    scores = decision_scores(data, x, gamma, present=present, value=value)
 
     tried = np.unique(data.action) if data.joint else None
     advantages = learn_advantages(data, x, present, base, behavior, scores, seed)
-    pacing = divergence == "chi-square" and bool(
-        data.step.any()
-    )  # only its cost grows with the weight
-    path, candidates = (
-        _Path(data, base, advantages(x, base), divergence, tried, pacing),
-        pd.DataFrame(),
-    )
+    # Only its cost grows with the weight.
+    pacing = divergence == "chi-square" and bool(data.step.any())
+    path = _Path(data, base, advantages(x, base), divergence, tried, pacing)
+    candidates = pd.DataFrame()
     if min_ess is not None:  # aim a little high, since new patients keep a little less
         alpha = find_alpha(lambda a: path.kept(path.policy(a)), min_ess**0.9, path.spread)
     elif data.n_patients < 8:
@@ -187,9 +182,8 @@ def learn_policy(
         error = float(scores.sum(axis=1).std() / np.sqrt(audited))
         candidates = _candidates(path.sample if data.joint else path, gamma, error)
         alpha = candidates.query("chosen")["alpha"].item()
-    coding = (
-        data.actions.coding if data.joint else None
-    )  # without it, no table's settings could be read
+    # Without it, no table's settings could be read.
+    coding = data.actions.coding if data.joint else None
     policy = ShapedPolicy(
         clinicians, advantages, divergence, alpha, coding=coding, tried=tried, paced=pacing
     )

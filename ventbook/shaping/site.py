@@ -207,7 +207,7 @@ def odd_rows(policy: "ShapedPolicy", data: Decisions) -> Iterator[Issue]:
             row, count = int(starts[late][0]), int(late.sum())
             yield warning("missing_past", row=row, stays=count, step=float(first[late][0]))
 
-# %% ../../nbs/source/shaping/site.ipynb #e9f5439b
+# %% ../../nbs/source/shaping/site.ipynb #4212361b
 _FALSE_ALARMS = 0.005  # for each of the three tests, over all features
 MATTERS, _LARGE, _WILD = 0.25, 1.0, 3.0  # differences, in standard deviations
 
@@ -224,7 +224,6 @@ class Shift:
     error: float  # its standard error
     chance: float  # the same, for a fresh sample of the training site
     outside: float  # the share of known values beyond the training range, or of an unseen category
-    strays: int  # the patients who have such a value
     differs: bool  # beyond chance, and by enough to matter
     suspect: bool  # so far off that the unit or the coding is probably another
     few: bool  # whether its mean would give away a count of few patients
@@ -269,7 +268,7 @@ def _shift(
     sides = np.unique(values)
     counts = [len(np.unique(patient[values == x])) for x in sides] if len(sides) <= 2 else []
     few = min([len(each), *counts]) <= FEW
-    figures = training, here, difference, error, chance, float(odd.mean()), int((each > 0).sum())
+    figures = training, here, difference, error, chance, float(odd.mean())
     return Shift(name, level, *figures, differs, suspect, few)
 
 

@@ -55,7 +55,7 @@ class Trained:
     run: Run
     actor: Layers | None  # each layer is inputs by outputs, biases last; None if the run diverged
 
-# %% ../../nbs/source/shaping/sweep.ipynb #c2a9ca10
+# %% ../../nbs/source/shaping/sweep.ipynb #0089c7eb
 def population_size(data: Experience, settings: Settings, on_gpu: bool, threads: int = 1) -> int:
     """The most runs that a worker trains at once."""
     sizes = [data.x.shape[1], *settings.hidden, data.log_behavior.shape[1]]
@@ -135,10 +135,8 @@ def train(
             break
         numbers, stop = running.pop(future := pool.first(list(running)))
         for number, state in zip(numbers, future.result(), strict=True):
-            done[number], states[number] = (
-                stop,
-                state if stop < settings.total else _finished(state),
-            )
+            done[number] = stop
+            states[number] = state if stop < settings.total else _finished(state)
             if store:
                 store.save(number, stop, states[number])
         if stop < settings.total:

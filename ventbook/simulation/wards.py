@@ -18,7 +18,7 @@ from ventbook.simulation.clinicians import softmax
 from ventbook.simulation.physiology import logistic
 from ventbook.simulation.simulator import draw_actions
 
-# %% ../../nbs/source/simulation/wards.ipynb #266d0442
+# %% ../../nbs/source/simulation/wards.ipynb #ae70add8
 def _nonlinear(seen: Floats, variant: int) -> Floats:
     a, b, c = seen[-1, :, :3].T
     if variant % 2:
@@ -102,10 +102,8 @@ def transferred(
     """A ward's cohort with about this share of its stays cut short, and entered with reward 0."""
     table = table.sort_values(["episode", "step"], ignore_index=True)
     dose = (table["action"] - table["action"].mean()) / table["action"].std()
-    risk, luck = (
-        np.asarray(TRANSFERS[by](table, dose)),
-        np.random.default_rng([seed, 1]).random(len(table)),
-    )
+    risk = np.asarray(TRANSFERS[by](table, dose))
+    luck = np.random.default_rng([seed, 1]).random(len(table))
     least = pd.Series(logit(luck) - risk).groupby(table["episode"]).min()
     goes = pd.Series(logit(luck) - risk < least.quantile(share))
     seen = goes.groupby(table["episode"]).cumsum() - goes == 0

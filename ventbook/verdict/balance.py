@@ -13,7 +13,7 @@ import pandas as pd
 from ventbook.data.table import Floats, Ints
 from ventbook.estimators.nuisances import Nuisances
 
-# %% ../../nbs/source/verdict/balance.ipynb #e9a72757
+# %% ../../nbs/source/verdict/balance.ipynb #95ca04ec
 def standardized_differences(x: Floats, group: Ints, w: Floats, least: int = 30) -> Floats:
     """For each column, the widest gap between two groups' weighted means: the later less the earlier."""
     members = [group == k for k in np.flatnonzero(np.bincount(group) >= least)]
@@ -43,10 +43,8 @@ def balance(made: Nuisances) -> pd.DataFrame:
     """Each feature's standardized difference, `before` and `after` weighting."""
     encoder, rows = made.encoder, slice(None, None, 1 + len(made.data) // 100_000)
     names = encoder.names[: encoder.scored.start]
-    x, table = (
-        made.x[rows, : len(names)].astype(float),
-        dict[str, Any](feature=names, before=[], after=[]),
-    )
+    x = made.x[rows, : len(names)].astype(float)
+    table = dict[str, Any](feature=names, before=[], after=[])
     for column, power in (("before", 0), ("after", -1)) if names else ():
         gaps = np.array(
             [standardized_differences(x, group, p**power) for group, p in _groups(made, rows)]

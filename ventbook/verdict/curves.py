@@ -16,7 +16,7 @@ from ventbook.verdict.bands import band, projected
 from ventbook.verdict.finding import Finding
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/verdict/curves.ipynb #c486e7a7
+# %% ../../nbs/source/verdict/curves.ipynb #0aee5e2e
 @dataclass(frozen=True)
 class Curve:
     """One event's cumulative incidence. Each list of intervals holds together."""
@@ -46,9 +46,8 @@ class FollowUp:
     time: str  # the table's column
     unit: str  # "days", or empty if it is the table's own
     until: float | None  # the horizon, or the last time that the weights can bear, if any
-    at_risk: dict[
-        str, list[Any]
-    ]  # at its "times": free of events, and true to each strategy so far
+    # At its "times": free of events, and true to each strategy so far.
+    at_risk: dict[str, list[Any]]
     _ended: Ints  # patients by then: groups by events by times. The last group is everyone
 
 

@@ -17,7 +17,7 @@ from ventbook.data.disclosure import FEW, patients_in
 from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.data.treatment import find_labels
 
-# %% ../../nbs/source/verdict/departures.ipynb #2d9d993a
+# %% ../../nbs/source/verdict/departures.ipynb #d68b4b25
 _ENOUGH = FEW + 1  # patients
 
 
@@ -172,12 +172,10 @@ def departures(
             return None
         else:  # among equals, the policy is taken to agree
             top = probabilities.max(axis=1)
-            ours, soft = (
-                np.where(
-                    data.logged(probabilities) >= top - 1e-9, theirs, probabilities.argmax(axis=1)
-                ),
-                bool(top.min() < 1),
+            ours = np.where(
+                data.logged(probabilities) >= top - 1e-9, theirs, probabilities.argmax(axis=1)
             )
+            soft = bool(top.min() < 1)
             if drawn := soft and data.behavior is not None:
                 ours = _fewest_changes(data, probabilities)
         differs, labels = ours != theirs, treatment.labels

@@ -25,7 +25,7 @@ from ventbook.verdict.meta_analysis import pooled
 from ventbook.verdict.pooling import MOST_SCORES, PooledEvidence, scores_with, weights_worth
 from ventbook.verdict.site_summary import Moments
 
-# %% ../../nbs/source/verdict/pooled_curves.ipynb #b8e4d19f
+# %% ../../nbs/source/verdict/pooled_curves.ipynb #553dc4f9
 class Knots(NamedTuple):
     """A difference in risk at some times, and then the comparator's risk at some."""
 
@@ -86,10 +86,8 @@ def pooled_curves(
     level: float,
 ) -> OverTime:
     """Each site gives its `curves` by event, and the share of the horizon `left` after the judged one."""
-    times, count = (
-        np.array(reach.at_risk["times"]),
-        int(np.clip(evidence.sizes.sum(), 200, MOST_SCORES)),
-    )
+    times = np.array(reach.at_risk["times"])
+    count = int(np.clip(evidence.sizes.sum(), 200, MOST_SCORES))
     least = min(side.effective_patients for side in evidence.weighings)
     departure = float(1 - least / evidence.sizes.sum())
     labels = dict.fromkeys([reach.event, *(label for site in curves for label in site)])

@@ -28,7 +28,7 @@ from ventbook.verdict.planning import detectable, plans
 from ventbook.verdict.question import Question
 from ventbook.verdict.sensitivity import confounding_needed
 
-# %% ../../nbs/source/verdict/summaries.ipynb #e7e7e55b
+# %% ../../nbs/source/verdict/summaries.ipynb #8f3cda63
 @dataclass(frozen=True)
 class Summaries:
     """The numbers of an audit that stand beside its finding."""
@@ -123,16 +123,12 @@ def summarize(
     data, diagnostics, gain = found.data, finding.diagnostics, finding.advantage
     assert diagnostics is not None
     log_w, returns = log_weights(data), data.returns(found.gamma)
-    decided, near_end = (
-        finding.verdict in ("better", "worse"),
-        gain.low if gain.low > 0 else gain.high,
-    )
+    decided = finding.verdict in ("better", "worse")
+    near_end = gain.low if gain.low > 0 else gain.high
     # More patients help neither an unreliable estimate nor a violation of positivity.
     plannable = finding.verdict != "unreliable" and diagnostics.unsupported <= 0.001
-    reach, asked = (
-        detectable(finding.guarded, question.corrected),
-        [question.gain] if question.gain else [],
-    )
+    reach = detectable(finding.guarded, question.corrected)
+    asked = [question.gain] if question.gain else []
     margin = decided * abs(finding.estimate.mean - near_end)
     return Summaries(
         behavior_value=monte_carlo(data, found.gamma)
@@ -156,10 +152,8 @@ def cautions(data: Decisions, finding: Finding, summaries: Summaries) -> Iterato
     if d.policy_share >= 0.5 and d.effective_patients < d.patients / 2:
         yield warning("policy_predicts_better")
     # The noise of IS and PDIS depends on where the rewards' zero is put. FQE has its own check.
-    slack, sign = (
-        1e-6 * max(abs(value.low), abs(value.high)) + 0.1 * (value.high - value.low),
-        data.outcome.sign,
-    )
+    slack = 1e-6 * max(abs(value.low), abs(value.high)) + 0.1 * (value.high - value.low)
+    sign = data.outcome.sign
     stray = {
         name: sign * x
         for name, x in summaries.estimates.items()

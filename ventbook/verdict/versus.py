@@ -3,8 +3,8 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/verdict/versus.ipynb #2d4e8c09
-from dataclasses import dataclass, replace
+# %% ../../nbs/source/verdict/versus.ipynb #04e2e237
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,11 +14,11 @@ from ventbook.estimators.estimate import Estimate
 from ventbook.verdict.checks import Diagnostics
 from ventbook.verdict.effects import Effect, effect_of
 from ventbook.verdict.evidence import ContrastEvidence, PolicyEvidence
-from ventbook.verdict.finding import judge
+from ventbook.verdict.finding import Finding, judge
 from ventbook.verdict.interval import Guarded
 from ventbook.verdict.question import Question
 
-# %% ../../nbs/source/verdict/versus.ipynb #07a1b4cf
+# %% ../../nbs/source/verdict/versus.ipynb #d6bcc2d7
 def of_comparator(issue: Issue) -> Issue:
     return Issue("of_comparator", issue.severity, {"of": issue})
 
@@ -29,6 +29,7 @@ class Versus:
 
     first: PolicyEvidence
     second: PolicyEvidence
+    _judged: dict[float, list[Finding]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def estimate(self) -> Estimate:
@@ -51,8 +52,15 @@ class Versus:
         own = [issue for issue in self.second.issues if issue not in self.first.issues]
         return [*self.first.issues, *map(of_comparator, own)]
 
+    def _each(self, question: Question, level: float) -> list[Finding]:
+        if level not in self._judged:
+            self._judged[level] = [
+                judge(each, question, level) for each in (self.first, self.second)
+            ]
+        return self._judged[level]
+
     def interval(self, question: Question, level: float) -> Guarded:
-        first, second = (judge(each, question, level) for each in (self.first, self.second))
+        first, second = self._each(question, level)
         span = float(np.ptp(question.return_range or self.first.found.observed))
         found = ContrastEvidence(first, second, span, self.rounding).interval(question, level)
         return replace(
@@ -61,7 +69,7 @@ class Versus:
 
     def effect(self, interval: Guarded, question: Question, level: float) -> Effect | None:
         ours, theirs = self.first.in_outcome, self.second.in_outcome
-        own, other = (judge(each, question, level).effect for each in (self.first, self.second))
+        own, other = (each.effect for each in self._each(question, level))
         if not (ours and theirs and own and other):
             return None
         if ours is not self.first.found:

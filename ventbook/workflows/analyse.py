@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['table_warnings', 'analyse']
 
-# %% ../../nbs/source/workflows/analyse.ipynb #71c26006
+# %% ../../nbs/source/workflows/analyse.ipynb #72e04d01
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import starmap, zip_longest
@@ -13,21 +13,19 @@ from ventbook.estimators.nuisances import Nuisances
 from ventbook.estimators.refits import within
 from ventbook.policies.base import Policy
 from ventbook.verdict.analysis import Analysis, Nudged, Proposal
-from ventbook.verdict.curves import OverTime
 from ventbook.verdict.departures import departures
 from ventbook.verdict.evidence import PolicyEvidence
 from ventbook.verdict.finding import Finding, judge
 from ventbook.verdict.noticed import misfits
 from ventbook.verdict.question import Question
-from ventbook.verdict.site_summary import SiteSummary
 from ventbook.verdict.subgroups import Group, judge_groups
 from ventbook.verdict.summaries import cautions, summarize
 from ventbook.verdict.versus import of_comparator, versus
 from ventbook.workflows.confounders import leave_out
-from ventbook.workflows.curves import Side, site_summary, traced
+from ventbook.workflows.curves import Course, Side
 from ventbook.workflows.gathering import Nudging, gather, gather_within, with_outcome
 
-# %% ../../nbs/source/workflows/analyse.ipynb #b3df60ae
+# %% ../../nbs/source/workflows/analyse.ipynb #de0134ea
 def table_warnings(made: Nuisances) -> list[Issue]:
     """What was noticed in the table. A leak is a problem instead, unless the user vouched for it."""
     return [issue for issue in made.issues if issue.code != "leakage" or made.data.vouched]
@@ -67,16 +65,8 @@ class _Judging:
         each = starmap(versus, zip_longest(own, self.rival_within))
         return judge_groups(evidence, self.question, self.groups, each)
 
-    def curves(self, made: Nuisances, evidence: PolicyEvidence) -> OverTime | None:
-        return traced([(made, evidence), *filter(None, [self.rival])], self.question)
-
-    def summary(
-        self, made: Nuisances, evidence: PolicyEvidence, finding: Finding
-    ) -> list[SiteSummary]:
-        sides = [(made, evidence), *filter(None, [self.rival])]
-        return (
-            [site_summary(sides, finding.verdict, self.question)] if self.question.sharing else []
-        )
+    def course(self, made: Nuisances, evidence: PolicyEvidence) -> Course:
+        return Course([(made, evidence), *filter(None, [self.rival])], self.question)
 
 
 def analyse(
@@ -96,13 +86,14 @@ def analyse(
     summaries = summarize(made, evidence.found, finding, question)
     summaries = replace(summaries, confounding=None) if against else summaries
     own, differ = judging.subgroups(made, policy, evidence)
-    curves, shared = judging.curves(made, evidence), judging.summary(made, evidence, finding)
+    course = judging.course(made, evidence)
+    curves, shared = course.curves(), course.summaries(finding.verdict)
     p = policy.distribution(data)
     features = [name for name in made.encoder.features if " " not in name]
     actions = departures(
         data, features, evidence.found.data.policy if p is None else p, policy.instead(data)
     )
-    del evidence, p
+    del evidence, course, p
 
     issues = [
         *finding.issues,
@@ -120,9 +111,10 @@ def analyse(
         nudged = nudging
     else:
         nudged = nudging.judged(evidence := nudging.evidence(), not against, judging.second)
-        nudged = replace(nudged, over_time=judging.curves(nudging.made, evidence))
+        course = judging.course(nudging.made, evidence)
+        nudged = replace(nudged, over_time=course.curves())
         mild, nudges_differ = judging.subgroups(nudging.made, nudging.policy, evidence)
-        shared += judging.summary(nudging.made, evidence, nudged.finding)
+        shared += course.summaries(nudged.finding.verdict)
         issues += table_warnings(nudging.made)
         leads.append(("nudge", nudged.finding, nudging.made, nudging.policy))
     for group in (g for g in groups if not g.episodes.all()):

@@ -29,7 +29,7 @@ from ventbook.workflows.fit import Fit
 from ventbook.workflows.sources import load_table
 from ventbook.workflows.spelling import only_one
 
-# %% ../../nbs/source/workflows/audit.ipynb #a4f91b4a
+# %% ../../nbs/source/workflows/audit.ipynb #6b5165ab
 _READING = (
     *("outcome", "better", "actions", "randomized", "cluster", "continuous", "censored"),
     *("columns", "features", "drop", "progress"),
@@ -47,12 +47,17 @@ def checked_question(options: Mapping[str, Any]) -> dict[str, Any]:
     return asked
 
 
+def timing_of(options: Mapping[str, Any]) -> Timing | None:
+    return Timing.given(**_among(options, (f.name for f in fields(Timing))))
+
+
 def opened(options: Mapping[str, Any], policies: Sequence[Any]) -> Fit:
     """The table, read to suit these policies, with learners that are not yet fitted."""
     learners = Learners(**_among(options, (f.name for f in fields(Learners))))
-    timing = Timing.given(**_among(options, (f.name for f in fields(Timing))))
     policies = [*policies, options.get("against")]
-    data = load_table(options["table"], policies, timing=timing, **_among(options, _READING))
+    data = load_table(
+        options["table"], policies, timing=timing_of(options), **_among(options, _READING)
+    )
     return Fit(data, learners, **_among(options, ("estimated_by", "gamma", "progress")))
 
 # %% ../../nbs/source/workflows/audit.ipynb #2eef8c03

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Families', 'named_policies', 'with_families', 'propose_all', 'contest']
 
-# %% ../../nbs/source/workflows/contest.ipynb #58f5fc04
+# %% ../../nbs/source/workflows/contest.ipynb #b015e3ff
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -27,12 +27,12 @@ from ventbook.verdict.finding import Finding, judge
 from ventbook.verdict.multiplicity import joint_level
 from ventbook.verdict.question import Question
 from ventbook.workflows.analyse import table_warnings
-from ventbook.workflows.curves import traced
+from ventbook.workflows.curves import Course
 from ventbook.workflows.gathering import Nudging, cautioned, gather, suited_to
 from ventbook.workflows.proposals import binned_for, policy_columns, propose, without_columns
 from ventbook.workflows.spelling import members_of
 
-# %% ../../nbs/source/workflows/contest.ipynb #b15b4a40
+# %% ../../nbs/source/workflows/contest.ipynb #b7cd12f6
 _MOST_POLICIES = 40
 _RANDOM, _COMMONEST, _CLONE = (
     f"{name} (baseline)" for name in ("random", "commonest action", "clone of the clinicians")
@@ -102,15 +102,14 @@ def _baselines(data: Decisions, full: Nuisances | None) -> Iterator[tuple[str, P
     for name, row in (_RANDOM, exist / exist.sum()), (_COMMONEST, commonest):
         yield name, Proposal(FixedProbabilities.of(data, np.tile(row, (len(data), 1)), name), data)
     if full and full.data.behavior is not None:
-        clone = (
-            full.data.behavior * exist
-        )  # a model's floor on an action that does not exist is no part of it
+        # A model's floor on an action that does not exist is no part of it.
+        clone = full.data.behavior * exist
         yield (
             _CLONE,
             Proposal(_Clone.of(data, clone / clone.sum(axis=1, keepdims=True), _CLONE), data),
         )
 
-# %% ../../nbs/source/workflows/contest.ipynb #8cb906fa
+# %% ../../nbs/source/workflows/contest.ipynb #e863a1fe
 _Key = tuple[str, bool]  # a policy's name, and whether this is its nudge
 
 
@@ -147,7 +146,7 @@ def contest(
     for name, proposal in tracked(list(proposals.items()), "Judging the policies", progress):
         used = suited_to(proposal.policy, nuisances(proposal), progress)
         found = gather(used, proposal.policy, question.gamma, proposal.issues)
-        curves[name, False] = traced([(used, found)], question) if name in own else None
+        curves[name, False] = Course([(used, found)], question).curves() if name in own else None
         evidence[name, False] = found = found.slim()
         sources[name] = used.estimated_by
         nudges[name] = nudging = Nudging.of(used, proposal, question, progress)
@@ -158,7 +157,7 @@ def contest(
                 nudging.agreement(found.found.weights),
                 nudging.toward,
             )
-            curves[name, True] = traced([(used, found)], question) if name in own else None
+            curves[name, True] = Course([(used, found)], question).curves() if name in own else None
             evidence[name, True] = found.slim()
         issues += table_warnings(used)
 

@@ -3,9 +3,11 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/workflows/curves.ipynb #cf02215e
+# %% ../../nbs/source/workflows/curves.ipynb #e89ef10a
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,7 +25,7 @@ from ventbook.verdict.finding import judge
 from ventbook.verdict.question import Question
 from ventbook.verdict.site_summary import SiteSummary, summary_of
 
-# %% ../../nbs/source/workflows/curves.ipynb #5f86dcc8
+# %% ../../nbs/source/workflows/curves.ipynb #919d59be
 Side = tuple[Nuisances, PolicyEvidence]
 
 
@@ -50,35 +52,53 @@ def _risks(sides: Sequence[Side], times: Floats) -> tuple[list[Risks], Risks]:
     return [*own, usual[0]][:2], usual[0]
 
 
-def traced(sides: Sequence[Side], question: Question) -> OverTime | None:
-    """The curves of a policy, against usual care or a second side. None if the outcome has no time."""
-    data = sides[0][0].data
-    if not isinstance(timed := data.outcome, TimeToEvent):
-        return None
-    times = np.union1d(timed.times, timed.horizon)
-    if _unsound(sides):
-        whole = sides
-        sound = bisect_left(
-            times[:-1], True, key=lambda t: _unsound([_earlier(s, t) for s in whole])
-        )
-        if not len(times := times[:sound]):
-            return OverTime.refused(data)
-        sides = [_earlier(side, times[-1], refit=True) for side in sides]
-    pair, usual = _risks(sides, times)
-    findings = [judge(evidence, question) for _, evidence in sides]
-    guards = [allowance(f, own, usual, timed.sign) for f, own in zip(findings, pair, strict=False)]
-    ends = [each.effect.policy for each in findings if each.effect]
-    return over_time(data, pair, [*guards, 0 * guards[0]][:2], times, question.corrected, ends)
+@dataclass(frozen=True)
+class Course:
+    """A policy's side, and any second one in place of usual care, followed over time."""
 
+    sides: Sequence[Side]
+    question: Question
 
-def site_summary(sides: Sequence[Side], verdict: str, question: Question) -> SiteSummary:
-    """For pooling. The curves go to the horizon, however poor this hospital's weights are."""
-    (made, first), pair, reach = sides[0], list[Risks](), None
-    if isinstance(timed := made.data.outcome, TimeToEvent):
-        pair = _risks(sides, times := np.union1d(timed.times, timed.horizon))[0]
-        reach = follow_up_of(made.data, pair, times, timed.horizon)
-    seen = first.found.observed
-    # Unless the outcome has two values, its extremes are single patients'.
-    span = np.ptp(seen) if made.data.two_valued else 6 * seen.std()
-    span = float(np.ptp(question.return_range) if question.return_range else span)
-    return summary_of([evidence for _, evidence in sides], verdict, span, pair, reach)
+    @cached_property
+    def _times(self) -> Floats:
+        timed = event_times(self.sides[0][0].data)
+        return np.union1d(timed.times, timed.horizon)
+
+    @cached_property
+    def _to_horizon(self) -> tuple[list[Risks], Risks]:
+        return _risks(self.sides, self._times)
+
+    def curves(self) -> OverTime | None:
+        """None if the outcome has no time."""
+        data, question = self.sides[0][0].data, self.question
+        if not isinstance(timed := data.outcome, TimeToEvent):
+            return None
+        sides, times = self.sides, self._times
+        if _unsound(sides):
+            sound = bisect_left(
+                times[:-1], True, key=lambda t: _unsound([_earlier(s, t) for s in self.sides])
+            )
+            if not len(times := times[:sound]):
+                return OverTime.refused(data)
+            sides = [_earlier(side, times[-1], refit=True) for side in sides]
+        pair, usual = self._to_horizon if sides is self.sides else _risks(sides, times)
+        findings = [judge(evidence, question) for _, evidence in sides]
+        guards = [
+            allowance(f, own, usual, timed.sign) for f, own in zip(findings, pair, strict=False)
+        ]
+        ends = [each.effect.policy for each in findings if each.effect]
+        return over_time(data, pair, [*guards, 0 * guards[0]][:2], times, question.corrected, ends)
+
+    def summaries(self, verdict: str) -> list[SiteSummary]:
+        """One for pooling, if that is asked. It goes to the horizon, however poor the weights are."""
+        if not self.question.sharing:
+            return []
+        (made, first), pair, reach = self.sides[0], list[Risks](), None
+        if isinstance(timed := made.data.outcome, TimeToEvent):
+            pair = self._to_horizon[0]
+            reach = follow_up_of(made.data, pair, self._times, timed.horizon)
+        seen, limits = first.found.observed, self.question.return_range
+        # Unless the outcome has two values, its extremes are single patients'.
+        span = np.ptp(seen) if made.data.two_valued else 6 * seen.std()
+        span = float(np.ptp(limits) if limits else span)
+        return [summary_of([evidence for _, evidence in self.sides], verdict, span, pair, reach)]

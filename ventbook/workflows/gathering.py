@@ -105,7 +105,7 @@ def with_outcome(made: Nuisances, evidence: PolicyEvidence) -> PolicyEvidence:
     again = evaluate(made, found.weights, scale.gamma, reward=scale.reward, model=model)
     return replace(evidence, in_outcome=again.slim())
 
-# %% ../../nbs/source/workflows/gathering.ipynb #8a2abe99
+# %% ../../nbs/source/workflows/gathering.ipynb #4eb9fdd3
 _ODDS = (1.25, 1.5, 2.0, 3.0, 5.0, 10.0, 30.0)
 _FEW_ODDS, _LARGE = (1.5, 3.0), 1_000_000  # for a table with more decisions than that
 _LEAST_SHARE = 0.03  # of the patients: the curve stops where its weights are worth fewer
@@ -152,10 +152,8 @@ class Nudging:
         grid = np.array(_ODDS if len(made.data) <= _LARGE else _FEW_ODDS) ** (
             1 if self.policy.odds >= 1 else -1
         )
-        enough, most = (
-            max(MIN_ESS, _LEAST_SHARE * made.data.n_patients),
-            MOST_INFLATION if made.estimated else 1,
-        )
+        enough = max(MIN_ESS, _LEAST_SHARE * made.data.n_patients)
+        most = MOST_INFLATION if made.estimated else 1
         for odds in sorted(
             {*grid.tolist(), self.policy.odds} - {1.0}, key=lambda x: abs(np.log(x))
         ):

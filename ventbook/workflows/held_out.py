@@ -27,7 +27,7 @@ from ventbook.workflows.analyse import analyse
 from ventbook.workflows.fit import estimator_shown
 from ventbook.workflows.gathering import Nudging
 
-# %% ../../nbs/source/workflows/held_out.ipynb #121d8823
+# %% ../../nbs/source/workflows/held_out.ipynb #cb307edd
 def _dependence(data: Decisions, learned: Sequence[Learned]) -> float:
     """By how much the variance grows because each fold's policy learned from the other folds."""
     data = subsample(data, most=1500 if data.joint else 5000)
@@ -70,10 +70,8 @@ class HeldOut:
         learners: Learners | None = None,
         progress: Progress = silent,
     ) -> "HeldOut":
-        proposal, learners = (
-            _held_out(data, fold, learned),
-            learners or Learners(seed=question.seed),
-        )
+        proposal = _held_out(data, fold, learned)
+        learners = learners or Learners(seed=question.seed)
         if data.behavior_prob is None and clinicians is None and not learned[0].policy.features:
             clinicians = clinicians_of(data, fold, "auto", question.seed)
         splits, source = fold[None] if clinicians else None, estimator_shown(proposal)

@@ -180,7 +180,7 @@ def _answer(sites: Sequence[_Site], which: int, question: Question, w: Words) ->
         told |= vars(pooled_curves(evidence, finding, *shared, reach, question.level))
     return told
 
-# %% ../../nbs/source/workflows/pool.ipynb #79844a3f
+# %% ../../nbs/source/workflows/pool.ipynb #80b31b81
 def pool(
     files: Sequence[PathLike],
     out: PathLike | None = None,
@@ -240,10 +240,8 @@ def pool(
         }
         for name, site in zip(_names([site.path for site in sites]), sites, strict=True)
     ]
-    patients, simulated = (
-        sum(site.stored["patients"] for site in sites),
-        any(site.stored["simulated"] for site in sites),
-    )
+    patients = sum(site.stored["patients"] for site in sites)
+    simulated = any(site.stored["simulated"] for site in sites)
     result = Pooled(
         **told,
         title=f"{first.get('title', 'A policy')}: {len(sites)} {'simulated ' * simulated}hospitals pooled",

@@ -116,14 +116,12 @@ def _saved(data: Decisions, policy: Any) -> Proposal:
     trained = [problem("trained_on", count=count, episodes=data.n_episodes)] * bool(count)
     return _fixed(data, p, "a saved policy", *trained, site=site)
 
-# %% ../../nbs/source/workflows/proposals.ipynb #3276e48f
+# %% ../../nbs/source/workflows/proposals.ipynb #dca4b390
 def policy_columns(data: Decisions, given: str) -> tuple[list[str], bool]:
     """The columns of a policy, and whether they hold probabilities."""
-    table, name, acting = (
-        data.table(),
-        column_name(given),
-        [s.name for s in data.treatment.settings],
-    )
+    table = data.table()
+    name = column_name(given)
+    acting = [s.name for s in data.treatment.settings]
     if name in ("action", "reward", "episode", "step", "patient", data.outcome.name, *acting):
         raise InputError(f"The column {name!r} has its own meaning, and cannot be a policy.")
     if name in table and data.joint:

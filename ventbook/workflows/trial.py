@@ -3,10 +3,10 @@
 # %% auto #0
 __all__ = ['trial']
 
-# %% ../../nbs/source/workflows/trial.ipynb #5fd9b3ab
+# %% ../../nbs/source/workflows/trial.ipynb #7b93121c
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,13 +25,13 @@ from ..data.event_times import Timing
 from ..data.reader import Source, column_name
 from ..data.roles import PREVIOUS_DOSE
 from ..data.schema import FEATURES, RESERVED, column_names, read_mapped, with_roles
-from ..data.steps import DAY, clock, order_of
+from ..data.steps import DAY, order_of, row_hours
 from ..data.table import Decisions
 from ..data.treatment import VENTILATOR, holds_doses
 from ..hospital.items import load_items
 from ..policies.modify import Modify
 from ..report.trial import Trial, trial_of
-from .audit import checked_question, opened
+from .audit import checked_question, opened, timing_of
 from .outputs import check_folder, provenance
 from .population import Population, check_unit
 from .proposals import limits_of
@@ -83,7 +83,7 @@ def _strategies(protocol: Protocol, options: dict[str, Any], units: Mapping[str,
                 check_unit(name or options["actions"][0], amount.unit, units)
     return found
 
-# %% ../../nbs/source/workflows/trial.ipynb #faea0f86
+# %% ../../nbs/source/workflows/trial.ipynb #6e723914
 @dataclass(frozen=True)
 class _Records:
     table: pd.DataFrame  # by episode and step
@@ -108,10 +108,8 @@ def _from_hospital(
         charted = charted_as(action, known, layout, options.get("labels", ()))
     extra = "step", "hours", "sex", "peep", "meta_hospital", f"{action}_before"
     population.check([*FEATURES, *known, *extra], [action, "charlson"])
-    hours, search = (
-        options.get("step_hours", 8),
-        options.get("search_days", 7) * bool(population.time_zero),
-    )
+    hours = options.get("step_hours", 8)
+    search = options.get("search_days", 7) * bool(population.time_zero)
     steps = math.ceil(24 * search / hours) + options.setdefault("max_steps", 21)
     own = {**(rules or {}), "window_hours": hours, "max_steps": steps}
     found = build_windows(
@@ -144,14 +142,14 @@ def _from_table(
         )
         raise protocol.error(key if key in protocol.options else "event", message)
     if hours := options.get("step_hours"):
-        times, unit = (24 * numbers(table, DAY), " hours") if DAY in table else clock(table)
-        gaps = np.diff(times[order.rows])[order.step[1:] > 0]
-        if unit and len(gaps) and abs(np.median(gaps) / hours - 1) > 0.1:
+        times = row_hours(table, order, table.attrs.get("cohort"))
+        gaps = np.zeros(0) if times is None else np.diff(times)[order.step[1:] > 0]
+        if len(gaps) and abs(np.median(gaps) / hours - 1) > 0.1:
             raise protocol.error(
                 "step_hours",
                 f"The steps of {table.attrs['source']} are {np.median(gaps):.3g} hours apart, not {hours:g}.",
             )
-        if not (unit or order.spacing or "step_length" in options):
+        if times is None and not (order.spacing or "step_length" in options):
             table = table.assign(**{DAY: order.by_row(order.step) * hours / 24})
     return _Records(
         table.iloc[order.rows], {"Episodes in the table": int((order.step == 0).sum())}, [*notes]
@@ -230,7 +228,7 @@ def _decisions(
         data = replace(data, source=data.source.assign(**{PREVIOUS_DOSE: before}))
     return replace(fitted, data=data)
 
-# %% ../../nbs/source/workflows/trial.ipynb #b4a873c2
+# %% ../../nbs/source/workflows/trial.ipynb #4b93f3e2
 def trial(
     protocol: PathLike,
     source: Source,
@@ -273,7 +271,7 @@ def trial(
     folder = None if out is None else check_folder(out, _OUTPUTS, source, force)
     with plan.blaming():
         asked = checked_question(options)
-        timing = Timing.given(**{f.name: options.get(f.name) for f in fields(Timing)})
+        timing = timing_of(options)
     if isinstance(source, str | Path) and Path(source).expanduser().is_dir():
         records = _from_hospital(source, population, options, items, rules, progress)
     elif items is not None or rules:
@@ -298,6 +296,7 @@ def trial(
         records.flow | flow,
         records.issues,
         records.layout,
+        population.time_zero,
     )
     if folder:
         page = result.to_html()
