@@ -18,7 +18,7 @@ from ..learners.crossfit import CrossFit
 from ..learners.members import Blend, Members, Memory
 from ..learners.stacking import best_blend
 
-# %% ../../nbs/source/behavior/ensemble.ipynb #af15dacf
+# %% ../../nbs/source/behavior/ensemble.ipynb #ee291734
 _TRIAL_ROWS, _MOST_ROWS = 1500, 40_000  # held-out decisions: enough to judge by, and plenty
 _WORTH = 3.0  # the held-out log likelihood that a member must add, to be kept on
 STACK = ("stepwise", "weak ridge", "strong ridge", "boosting")
@@ -61,6 +61,7 @@ class Clinicians:
     weights: dict[str, float]  # each member's part in the blend
     memory: Memory  # whether history mattered
     models: list[BehaviorModel]  # fitted without each fold of the first split
+    leading: list[str]  # the columns on which the actions seem to turn
 
 
 def model_clinicians(
@@ -112,4 +113,5 @@ def model_clinicians(
         dict(zip(fits, weights.tolist(), strict=True)),
         like.memory if like else members.memory(),
         [replace(base, classifier=replace(blend, seen=members.seen)) for blend in blends],
+        members.leading(),
     )

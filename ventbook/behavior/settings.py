@@ -3,7 +3,8 @@
 # %% auto #0
 __all__ = ['model_propensities']
 
-# %% ../../nbs/source/behavior/settings.ipynb #a2a3702e
+# %% ../../nbs/source/behavior/settings.ipynb #876efff0
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from ventbook.data.table import Decisions, Ints
 from ventbook.learners.choice import DEFAULT_RULE, Learners
 from ventbook.learners.members import Memory
 
-# %% ../../nbs/source/behavior/settings.ipynb #e81ac047
+# %% ../../nbs/source/behavior/settings.ipynb #88a14e93
 def model_settings(
     data: Decisions, encoder: Encoder, x: Matrix, splits: Ints, model: Any = "auto", **options: Any
 ) -> Clinicians:
@@ -53,7 +54,10 @@ def model_settings(
     }
     recalled = list(dict.fromkeys(column for made in parts for column in made.memory.columns))
     memory = Memory(bool(recalled), sum(made.memory.gain for made in parts), recalled)
-    return Clinicians(parts[0].name, joint, weights, memory, models)
+    leading = [
+        name for turn in zip_longest(*(made.leading for made in parts)) for name in turn if name
+    ]
+    return Clinicians(parts[0].name, joint, weights, memory, models, [*dict.fromkeys(leading)])
 
 # %% ../../nbs/source/behavior/settings.ipynb #2c61c2a0
 def model_propensities(

@@ -173,7 +173,7 @@ class Nuisances:
             return np.zeros(self.data.n_episodes, bool)
         return self.data.per_episode((self.uncensored < RARELY_FOLLOWED).astype(float)) > 0
 
-# %% ../../nbs/source/estimators/nuisances.ipynb #179c3be1
+# %% ../../nbs/source/estimators/nuisances.ipynb #6e7df872
 def _with_propensities(made: Nuisances, progress: Progress, like: Nuisances | None) -> Nuisances:
     data = made.data
     if data.behavior_prob is not None:
@@ -247,11 +247,15 @@ def _with_learned_history(made: Nuisances, progress: Progress) -> Nuisances:
     data, encoder = made.data, made.encoder
     if not encoder.history or (data.lengths > 2).sum() < _FEWEST_STAYS:
         return made
+    from ventbook.learners.members import Members
     from ventbook.learners.sequence import learned_history
 
     progress("Learning the history", 0, 1)
-    returns, seed = return_to_go(data, 1.0), made.learners.seed
-    read = made.sequence or learned_history(data, encoder, made.x, made.splits[0], returns, seed)
+    if (read := made.sequence) is None:
+        x, returns, seed = made.x, return_to_go(data, 1.0), made.learners.seed
+        model = made.clinicians
+        leading = model.leading if model else Members(data, encoder, x, seed, quick=True).leading()
+        read = learned_history(data, encoder, x, leading, made.splits[0], returns, seed)
     found = read(made.x)
     progress("Learning the history", 1, 1)
     kinds = [*((LEARNED[0], k) for k in range(found.shape[1] - 1)), (LEARNED[1], 0)]

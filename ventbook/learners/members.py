@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/learners/members.ipynb #5d5185b3
+# %% ../../nbs/source/learners/members.ipynb #8b414bb9
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -11,6 +11,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 
 from ventbook.data.features import Encoder, Matrix
+from ventbook.data.history import SUMMARIES
 from ventbook.data.splits import sampled
 from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.learners.classifiers import Classifier
@@ -83,7 +84,7 @@ class Memory:
     gain: float  # in log likelihood per decision
     columns: list[str]  # what was remembered, in the order found
 
-# %% ../../nbs/source/learners/members.ipynb #b8ce74a9
+# %% ../../nbs/source/learners/members.ipynb #82065ada
 _MOST_SEARCHED, _MOST_FITTED = 150_000, 300_000  # decisions; more add time, and little accuracy
 _RUNNERS_UP = 10
 _MOST_SEEN = 300  # columns; beyond this, only the linear members get every level of a category
@@ -146,6 +147,13 @@ class Members:
                 self.narrow if model in ("boosting", "xgboost", "forest", "mlp") else self.columns
             )
         return MemberLearner(name, classifier, columns, np.full(self.data.n_actions, self.floor))
+
+    def leading(self) -> list[str]:
+        """The row's columns that the stepwise model reads, now or in the past, in the order found."""
+        past = [of if kind in SUMMARIES else -1 for kind, of, *_ in self.encoder.history]
+        sources, names = [*range(self.present), *past], self.encoder.names
+        found = (sources[j] for j in self.stepwise.columns)
+        return list(dict.fromkeys(names[j] for j in found if j >= 0))
 
     def memory(self) -> Memory:
         """Search again without the history, and see what is lost."""

@@ -3,8 +3,8 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/learners/sequence.ipynb #1e1ec88c
-from collections.abc import Callable
+# %% ../../nbs/source/learners/sequence.ipynb #6a218c12
+from collections.abc import Callable, Sequence
 from typing import Self
 
 import numpy as np
@@ -18,35 +18,39 @@ from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import leading_contrasts
 
-# %% ../../nbs/source/learners/sequence.ipynb #626404b6
-_WIDTH, _HEADS, _MOST_INPUTS, _KEPT_INPUTS = 24, 6, 60, 16
-_BATCH_ROWS, _PASSES, _MOST_STEPS = 600, 18, 600
+# %% ../../nbs/source/learners/sequence.ipynb #710c8e3f
+_WIDTH, _HEADS = 16, 4
+_BATCH_ROWS, _PASSES, _MOST_STEPS = 960, 25, 500
+
+
+def _gated(both: torch.Tensor) -> torch.Tensor:
+    value, gate = both.chunk(2, dim=2)
+    return value * torch.tanh(gate + 0.5)
 
 
 class _Network(nn.Module):
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
-        self.reads = nn.Linear(6 * inputs, 2 * _WIDTH + _HEADS)
+        self.inputs, self.reads = inputs, nn.Linear(inputs, 2 * _WIDTH + 2 * _HEADS)
+        self.remembers = nn.LSTM(inputs + _WIDTH, _WIDTH, batch_first=True)
+        self.weighs = nn.Linear(inputs + 2 * _WIDTH + _HEADS, 2 * _WIDTH)
         self.says = nn.Linear(2 * _WIDTH + _HEADS, outputs)
-        self.edges = nn.Parameter(torch.empty(3, inputs))
-        self.kept = torch.arange(inputs)
-        self.remembers = nn.LSTM(_WIDTH, _WIDTH, batch_first=True)
-
-    def by_input(self) -> torch.Tensor:
-        return self.reads.weight.view(len(self.reads.weight), 6, -1)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         """From stays by steps by inputs, to stays by steps by outputs."""
-        x, weights = x[..., self.kept], self.by_input()[..., self.kept].flatten(1)
-        change = x - torch.cat([x[:, :1], x[:, :-1]], dim=1)
-        sides = (torch.tanh(4 * (x - edge)) for edge in self.edges[:, self.kept])
-        seen = torch.cat([x, 0.7 * change, torch.tanh(3 * change), *sides], dim=2)
-        read = functional.linear(seen, weights, self.reads.bias)
-        value, gate, score = read.split([_WIDTH, _WIDTH, _HEADS], dim=2)
-        now = value * torch.tanh(gate + 0.5)
+        read, score, value = self.reads(x).split([2 * _WIDTH, _HEADS, _HEADS], dim=2)
+        now = torch.cat([x, _gated(read)], dim=2)
         attention = (6 * score).clamp(-30, 30).exp()  # a softmax over the rows so far
-        recalled = (attention * value[..., :_HEADS]).cumsum(dim=1) / attention.cumsum(dim=1)
-        return torch.as_tensor(self.says(torch.cat([now, recalled, self.remembers(now)[0]], dim=2)))
+        recalled = (attention * value).cumsum(dim=1) / attention.cumsum(dim=1)
+        past = torch.cat([self.remembers(now)[0], recalled], dim=2)
+        weighed = _gated(self.weighs(torch.cat([now, past], dim=2)))
+        return torch.as_tensor(self.says(torch.cat([past, weighed], dim=2)))
+
+    def penalty(self) -> torch.Tensor:
+        first = self.reads.weight, self.remembers.weight_ih_l0, self.weighs.weight
+        by_input = torch.cat([weights[:, : self.inputs] for weights in first]).norm(dim=0)
+        every = torch.cat([weights.flatten() for weights in self.parameters() if weights.ndim == 2])
+        return by_input.log1p().sum() + every.abs().sum() / 30
 
 
 def _batches(step: Matrix, size: int, rng: np.random.Generator) -> list[torch.Tensor]:
@@ -54,15 +58,17 @@ def _batches(step: Matrix, size: int, rng: np.random.Generator) -> list[torch.Te
     starts = np.flatnonzero(step == 0)
     lengths = np.diff(starts, append=len(step))
     order = np.argsort(lengths * rng.uniform(1, 1.6, len(starts)))
+    # All are about one size: the noise of a small last batch would undo much of each pass.
+    before, count = lengths[order].cumsum() - lengths[order], max(round(len(step) / size), 1)
     found = []
-    for part in np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // size)) + 1):
+    for part in np.split(order, np.flatnonzero(np.diff(before * count // len(step))) + 1):
         steps = np.arange(lengths[part].max())
         found.append(np.where(steps < lengths[part, None], starts[part, None] + steps, -1))
     return [torch.from_numpy(found[k]) for k in rng.permutation(len(found))]
 
 
 class SequenceModel(BaseEstimator):  # type: ignore[misc]
-    """The rows are whole stays in order, and column 0 is the step.
+    """The rows are whole stays in order. Column 0 is the step, and the others are signs.
 
     The targets are each setting's level, and last the standardized return to go, or NaN. It
     predicts each setting's log odds along its leading contrasts, and that return.
@@ -74,37 +80,35 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
     def fit(self, x: Matrix, y: Floats) -> Self:
         rng, inputs, targets = np.random.default_rng(self.seed), self._inputs(x), torch.tensor(y)
         self.ways_ = [torch.tensor(leading_contrasts(k), dtype=torch.float32) for k in self.levels]
-        self.network_ = _Network(x.shape[1], sum(way.shape[1] for way in self.ways_) + 1)
-        for weights in self.network_.parameters():  # torch's own start, from our generator
-            weights.data = torch.tensor(rng.uniform(-1, 1, weights.shape) / _WIDTH**0.5).float()
-        self.network_.reads.weight.data *= (_WIDTH / 6 / x.shape[1]) ** 0.5
-        self.network_.edges.data += torch.tensor([[-0.7], [0], [0.7]])
-        keeping = self.network_.get_parameter("remembers.bias_hh_l0")  # memories of many lengths
-        keeping.data[_WIDTH : 2 * _WIDTH] = torch.linspace(0, 3, _WIDTH)
-        optimizer = torch.optim.AdamW(self.network_.parameters(), weight_decay=0.2, fused=True)
+        self.network_ = _Network(inputs.shape[1], sum(way.shape[1] for way in self.ways_) + 1)
+        for layer in self.network_.children():  # torch's own start, from our generator
+            for weights in layer.parameters():
+                size = getattr(layer, "in_features", _WIDTH) ** -0.5
+                weights.data = torch.tensor(rng.uniform(-size, size, weights.shape)).float()
+        optimizer = torch.optim.AdamW(self.network_.parameters(), weight_decay=0.05, fused=True)
 
         # Each step of the optimizer walks along the stays, so long ones get fewer and larger steps.
         longer = float(np.clip(len(x) / (x[:, 0] == 0).sum() / 6, 1, 4))
         # A small table gets small batches: more passes over it would only memorize its stays.
         size = int(longer * np.clip(_PASSES * len(x) / _MOST_STEPS, _BATCH_ROWS / 2, _BATCH_ROWS))
-        lasso = 1 / len(x) ** 0.5
         steps = min(_PASSES * len(x) // size, int(_MOST_STEPS / longer))
         batches: list[torch.Tensor] = []
         for done in np.arange(steps) / steps:
             batches = batches or _batches(x[:, 0], size, rng)
             rows = batches.pop()
             loss = self._loss(self.network_(inputs[rows])[rows >= 0], targets[rows[rows >= 0]])
-            sizes = self.network_.by_input().flatten(0, 1).norm(dim=0)
-            if done > 0.35 and len(self.network_.kept) > _KEPT_INPUTS:
-                self.network_.kept = sizes.topk(_KEPT_INPUTS).indices
-            optimizer.param_groups[0]["lr"] = 0.025 * min(1, 2 * (1 - done))
+            optimizer.param_groups[0]["lr"] = 0.03 * min(1, 2 * (1 - done))
             optimizer.zero_grad()
-            (loss + lasso * min(1, 3 * done) * sizes.log1p().sum()).backward()
+            (loss + 0.2 / len(x) ** 0.5 * min(1, 3 * done) * self.network_.penalty()).backward()
             optimizer.step()
         return self
 
     def _inputs(self, x: Matrix) -> torch.Tensor:
-        return torch.tensor(np.c_[np.log1p(x[:, 0]) - 1, x[:, 1:].clip(-4, 4)], dtype=torch.float32)
+        step, signs = x[:, :1], x[:, 1:].clip(-4, 4)
+        change = (signs - np.roll(signs, 1, axis=0)) * (step > 0)
+        sides = (np.tanh(4 * (signs - edge)) for edge in (-0.7, 0, 0.7))
+        read = signs, 0.7 * change, 1.5 * abs(signs) - 1.2, abs(change) - 1, np.tanh(3 * change)
+        return torch.tensor(np.hstack([*read, *sides, np.log1p(step) - 1, step == 0])).float()
 
     def _loss(self, said: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
         *parts, value = said.split([*(way.shape[1] for way in self.ways_), 1], dim=1)
@@ -120,22 +124,31 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
                 found[rows[rows >= 0]] = self.network_(inputs[rows])[rows >= 0]
         return found.numpy()
 
-# %% ../../nbs/source/learners/sequence.ipynb #32cc2c82
+# %% ../../nbs/source/learners/sequence.ipynb #4f59adc1
+_FEWEST_SIGNS, _MOST_SIGNS = 2, 12
+
+
 def learned_history(
-    data: Decisions, encoder: Encoder, x: Matrix, folds: Ints, returns: Floats, seed: int
+    data: Decisions,
+    encoder: Encoder,
+    x: Matrix,
+    leading: Sequence[str],
+    folds: Ints,
+    returns: Floats,
+    seed: int,
 ) -> Callable[[Matrix], Matrix]:
     """From `x`, or an altered copy, to held-out predictions. The last is of the `returns` to go."""
-    told = [of for _, of, *_ in encoder.history[2:] if of >= 0]
-    previous = range(encoder.scored.stop, encoder.present)[: _MOST_INPUTS // 3]
-    columns = list(dict.fromkeys([*previous, *told, *range(encoder.scored.stop)]))[:_MOST_INPUTS]
-
+    names = encoder.names[: encoder.scored.stop]
+    found = [names.index(name) for name in leading if name in names][:_MOST_SIGNS]
+    told = [of for _, of, *_ in encoder.history[2:] if 0 <= of < len(names)]
+    signs = list(dict.fromkeys([*found, *told]))[: max(len(found), _FEWEST_SIGNS)]
     views, known = data.by_setting(), data.followed[data.episode]
     returns = (returns - returns[known].mean()) / (returns[known].std() or 1)
     y = np.column_stack([*(view.action for view in views), np.where(known, returns, np.nan)])
     learner = SequenceModel(tuple(view.n_actions for view in views), seed)
 
     def rows(x: Matrix) -> Matrix:
-        return np.column_stack([data.step.astype(np.float32), x[:, sorted(columns)]])
+        return np.column_stack([data.step.astype(np.float32), x[:, sorted(signs)]])
 
     fit = CrossFit(learner, rows(x), y, folds[None, data.episode])
 

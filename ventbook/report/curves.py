@@ -85,7 +85,7 @@ def _plot_difference(curve: Curve, reach: FollowUp, ax: "Axes") -> None:
     _time_axis(ax, reach)
     ax.set(ylabel=f"Difference: {curve.event} (points)")
 
-# %% ../../nbs/source/report/curves.ipynb #2114a18e
+# %% ../../nbs/source/report/curves.ipynb #8cd76801
 def in_words(answer: Answer) -> list[str]:
     """The restricted mean, and what becomes of the competing events."""
     lines, reach, versus = [], answer.follow_up, answer._words.versus
@@ -149,7 +149,7 @@ def curve_sections(answers: dict[str, Answer]) -> list[Section]:
         timed[f"with {name} followed every time"] = answer
         if answer.verdict == "unreliable" and (nudge := getattr(answer, "nudge", None)):
             timed[f"with {name} nudged"] = nudge
-    if not any(each.follow_up for each in timed.values()):
+    if not (timed := {whose: each for whose, each in timed.items() if each.follow_up}):
         return []
     blocks: list[Block] = []
     for whose, each in timed.items():
