@@ -166,11 +166,99 @@ def _cascade(signs):
     return stage
 
 
-FRESH_CUES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+CUES |= {
     "drift in one sign since another prompted a review": _drift_since_review,
     "what followed the last time the chart looked most like this": _seen_this_before,
     "backlog of bad readings not yet made up for": _unanswered_insults,
     "a warning weighed by its own track record": _trusted_warning,
     "worst level confirmed by a repeat reading": _worst_confirmed,
     "stage reached in a three-sign cascade": _cascade,
+}
+
+
+def _cost_of_support(signs):
+    """Support goes up two notches on a bad reading, down one on a good; recall strain on it."""
+    level = np.zeros(len(signs))
+    out = np.zeros(signs.shape[:2])
+    for step in range(signs.shape[1]):
+        now = signs[:, step, 0]
+        out[:, step] = level * (1 + np.maximum(signs[:, step, 3], 0))
+        level = np.clip(level + 2 * (now > 0.5) - (now < 0), 0, 4)
+    return out
+
+
+def _unanswered_stress(signs):
+    """Average shortfall of a compensating sign, over only the rounds when demand was high."""
+    demand, response = signs[:, :, 1], signs[:, :, 4]
+    stressed = demand > 0.3
+    shortfall = np.where(stressed, demand - response, 0.0)
+    return np.cumsum(shortfall, axis=1) / np.maximum(np.cumsum(stressed, axis=1), 1)
+
+
+def _lab_on_the_chart(signs):
+    """A lab is drawn on admission or when the bedside looks bad, and is reported a round late."""
+    drawn = signs[:, :, 5] > 0.4
+    drawn[:, 0] = True
+    result = np.take_along_axis(signs[:, :, 2], _latest(drawn), axis=1)
+    out = np.zeros(signs.shape[:2])
+    out[:, 1:] = result[:, :-1]
+    return out
+
+
+def _seesawing(signs):
+    """Lability: the size of each swing that reversed the one before, older swings fading."""
+    change = np.diff(signs[:, :, 3], axis=1)
+    out = np.zeros(signs.shape[:2])
+    for step in range(2, signs.shape[1]):
+        before, after = change[:, step - 2], change[:, step - 1]
+        swing = np.minimum(np.abs(before), np.abs(after)) * (before * after < 0)
+        out[:, step] = 0.75 * out[:, step - 1] + swing
+    return out
+
+
+def _presenting_problem(signs):
+    """Anchor on the worst of three signs at admission, and track how much of it has cleared."""
+    organs = signs[:, :, [0, 2, 4]]
+    chief = organs[:, 0].argmax(axis=1)
+    course = organs[np.arange(len(signs)), :, chief]
+    recent = course.astype(float)
+    recent[:, 1:] = (course[:, 1:] + course[:, :-1]) / 2
+    return (course[:, :1] - recent) / (1 + np.abs(course[:, :1]))
+
+
+def _kidneys_at_the_crisis(signs):
+    """How the kidney sign stood at the worst moment of shock (fast pulse, low pressure) so far."""
+    shock = signs[:, :, 0] - signs[:, :, 1]
+    crisis = _latest(shock >= np.maximum.accumulate(shock, axis=1))
+    return np.take_along_axis(signs[:, :, 5], crisis, axis=1)
+
+
+def _sepsis_screen(signs):
+    """Three criteria each stay ticked for two rounds; count rounds with two or more ticked."""
+    met = np.stack([np.abs(signs[:, :, 2]) > 1.2, signs[:, :, 3] > 0.8, signs[:, :, 1] < -0.8], 2)
+    ticked = met.copy()
+    ticked[:, 1:] |= met[:, :-1]
+    return np.cumsum(ticked.sum(axis=2) >= 2, axis=1).astype(float)
+
+
+def _stubborn_impression(signs):
+    """An impression that readily takes in agreeing news, but discounts all but glaring dissent."""
+    news = (signs[:, :, 4] + signs[:, :, 5]) / np.sqrt(2)
+    out = news.astype(float)
+    for step in range(1, signs.shape[1]):
+        held, now = out[:, step - 1], news[:, step]
+        weight = np.where(held * now > 0, 0.5, np.where(np.abs(now) > 1.5, 0.9, 0.1))
+        out[:, step] = held + weight * (now - held)
+    return out
+
+
+FRESH_CUES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "strain on support that is raised fast and weaned slowly": _cost_of_support,
+    "failure to compensate when under stress": _unanswered_stress,
+    "late result of a lab drawn only on concern": _lab_on_the_chart,
+    "fading memory of back-and-forth swings": _seesawing,
+    "how far the presenting problem has cleared": _presenting_problem,
+    "one sign at the worst moment of two others": _kidneys_at_the_crisis,
+    "rounds with a positive two-of-three screen": _sepsis_screen,
+    "impression that resists contrary news": _stubborn_impression,
 }

@@ -61,7 +61,7 @@ def measure(kind: str, patients: int, features: int) -> dict[str, float]:
 
     start = time.process_time()
     boosted_aipw(x, action, died) if kind == "aipw" else vb.audit(table, **asked)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     return {"cpu_seconds": time.process_time() - start, "gigabytes": peak}
 
 

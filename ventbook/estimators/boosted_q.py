@@ -3,7 +3,9 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/estimators/boosted_q.ipynb #3b5c6a52
+# %% ../../nbs/source/estimators/boosted_q.ipynb #2dbcc2fe
+from itertools import product
+
 import numpy as np
 from scipy.optimize import nnls
 
@@ -14,7 +16,7 @@ from ventbook.estimators.doubly_robust import return_to_go
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import ridge
 
-# %% ../../nbs/source/estimators/boosted_q.ipynb #bf1744b9
+# %% ../../nbs/source/estimators/boosted_q.ipynb #f21a710b
 _MOST_CROSSED = 8
 _MOST_ROWS, _MOST_HISTORY, _MOST_COLUMNS, _MOST_ACTIONS = 30_000, 20, 200, 12
 
@@ -51,16 +53,27 @@ def boosted_q(
         # A greedy tree cannot find an effect that averages to nothing, unless it has a column.
         return np.hstack([action, states, action[:, :1] * leading], dtype=np.float32)
 
-    found, logged, patient = [], [], data.patient[data.episode]
-    for learner in Boosted(seed, depth=4), Boosted(seed, linear=True), Boosted(seed, depth=1):
-        fit = CrossFit(learner, rows(taken), y, splits[:, data.episode], train.__and__, patient)
-        found.append([fit.predict("beyond_line", rows(action)) for action in actions])
-        logged.append(fit.predict("beyond_line"))
+    logged, patient = rows(taken), data.patient[data.episode]
+    line = np.c_[np.ones(len(data)), logged][train]
+    solve = ridge(line.T @ line, 1.0)
 
-    # The trees are stacked on what a line leaves. A negative weight would let each patient's own
-    # outcome back in, through the other folds' trees.
-    line = np.c_[np.ones(len(data)), rows(taken)][train]
-    left = np.column_stack([y, *logged])[train]
-    left -= line @ ridge(line.T @ line, 1.0)(line.T @ left)
-    weights = nnls(left[:, 1:], left[:, 0])[0]
-    return np.tensordot(weights, found, 1).T[:, :, None].astype(np.float32)
+    def stacked(fits: list[CrossFit], count: int) -> list[tuple[float, CrossFit]]:
+        """The fits that add a standard error to a line on the first so many splits, with their weights."""
+        left = np.column_stack([y, *(fit.predict("beyond_line", splits=count) for fit in fits)])[
+            train
+        ]
+        left -= line @ solve(line.T @ left)
+        # A negative weight would let each patient's own outcome back in, through the other folds.
+        weights = nnls(left[:, 1:], left[:, 0])[0]
+        errors = weights * np.linalg.norm(left[:, 1:], axis=0) / (left[:, 0].std() or 1)
+        return [(weights[k], fits[k]) for k in np.flatnonzero(errors > 1)]
+
+    learners = Boosted(seed, depth=4), Boosted(seed, linear=True), Boosted(seed, depth=1)
+    given = logged, y, splits[:, data.episode], train.__and__, patient
+    mix = stacked([CrossFit(learner, *given) for learner in learners], 1)
+    if mix and len(splits) > 1:
+        mix = stacked([fit for _, fit in mix], len(splits))
+    q = np.zeros((len(data), len(actions), 1), np.float32)
+    for (k, action), (weight, fit) in product(enumerate(actions), mix):
+        q[:, k, 0] += weight * fit.predict("beyond_line", rows(action))
+    return q

@@ -9,7 +9,7 @@ from typing import Any
 
 from ventbook.core.errors import InputError, check_choice, check_number
 
-# %% ../../nbs/source/learners/choice.ipynb #236b0c55
+# %% ../../nbs/source/learners/choice.ipynb #29fd224d
 CLASSIFIERS = ("logistic", "xgboost", "forest", "mlp")
 METRICS = ("accuracy", "log_loss", "brier", "ece", "mce")
 DEFAULT_RULE = "log_loss"
@@ -53,6 +53,13 @@ class Learners:
         return isinstance(self.behavior_model, str) and (self.behavior_model, self.select) == (
             "auto",
             DEFAULT_RULE,
+        )
+
+    @property
+    def ours(self) -> bool:
+        """Whether all three are the defaults."""
+        return self.stacked and all(
+            isinstance(m, str) for m in (self.outcome_model, self.censoring_model)
         )
 
     @property

@@ -23,7 +23,7 @@ from ventbook.data.table import Floats, Ints
 from ventbook.learners.choice import CLASSIFIERS, check_learner
 from ventbook.learners.regressors import SHALLOW
 
-# %% ../../nbs/source/learners/classifiers.ipynb #3a41ab88
+# %% ../../nbs/source/learners/classifiers.ipynb #de0d840b
 _Rows = tuple[Matrix, Ints]
 _First = TypeVar("_First")
 _Second = TypeVar("_Second")

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ventbook.data.table import Bools, Ints
 
-# %% ../../nbs/source/learners/crossfit.ipynb #3e816620
+# %% ../../nbs/source/learners/crossfit.ipynb #a9654ecb
 @dataclass(frozen=True)
 class CrossFit:
     """A learner, cloned and fitted without each fold of each split, when that model is needed."""
@@ -38,19 +38,21 @@ class CrossFit:
             self._models[fold, split] = clone(self.learner).fit(self.x[rows], y, **more)
         return self._models[fold, split]
 
-    def held_out(self) -> Iterator[tuple[Bools, Any]]:
+    def held_out(self, splits: int | None = None) -> Iterator[tuple[Bools, Any]]:
         """The rows of each fold of each split, with the model that did not see them."""
-        for split, folds in enumerate(self.folds):
+        for split, folds in enumerate(self.folds[:splits]):
             for fold in np.unique(folds).tolist():
                 yield folds == fold, self.fitted(fold, split)
 
-    def predict(self, method: str = "predict", x: Any = None) -> NDArray[Any]:
-        """Each row's held-out prediction, averaged over the splits. `x` may alter the rows."""
+    def predict(
+        self, method: str = "predict", x: Any = None, splits: int | None = None
+    ) -> NDArray[Any]:
+        """Each row's held-out prediction, averaged over the first so many splits, or all. `x` may alter the rows."""
         x, total = self.x if x is None else x, None
-        for rows, model in self.held_out():
+        for rows, model in self.held_out(splits):
             found = np.asarray(getattr(model, method)(x[rows]))
             if total is None:
                 total = np.zeros((len(rows), *found.shape[1:]), found.dtype)
             total[rows] += found
         assert total is not None
-        return total / len(self.folds)
+        return total / len(self.folds[:splits])

@@ -15,7 +15,7 @@ from ventbook.data.splits import deal
 from ventbook.data.table import Bools, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 
-# %% ../../nbs/source/learners/regressors.ipynb #f7f4dc9c
+# %% ../../nbs/source/learners/regressors.ipynb #f637ebeb
 FEWEST_FOR_TREES = 200  # patients
 SHALLOW: dict[str, Any] = {
     "n_estimators": 300,

@@ -18,7 +18,7 @@ from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import leading_contrasts
 
-# %% ../../nbs/source/learners/sequence.ipynb #710c8e3f
+# %% ../../nbs/source/learners/sequence.ipynb #0ce03016
 _WIDTH, _HEADS = 16, 4
 _BATCH_ROWS, _PASSES, _MOST_STEPS = 960, 25, 500
 
@@ -47,10 +47,10 @@ class _Network(nn.Module):
         return torch.as_tensor(self.says(torch.cat([past, weighed], dim=2)))
 
     def penalty(self) -> torch.Tensor:
-        first = self.reads.weight, self.remembers.weight_ih_l0, self.weighs.weight
+        first = self.reads.weight, self.remembers.get_parameter("weight_ih_l0"), self.weighs.weight
         by_input = torch.cat([weights[:, : self.inputs] for weights in first]).norm(dim=0)
         every = torch.cat([weights.flatten() for weights in self.parameters() if weights.ndim == 2])
-        return by_input.log1p().sum() + every.abs().sum() / 30
+        return torch.as_tensor(by_input.log1p().sum() + every.abs().sum() / 30)
 
 
 def _batches(step: Matrix, size: int, rng: np.random.Generator) -> list[torch.Tensor]:
@@ -124,8 +124,8 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
                 found[rows[rows >= 0]] = self.network_(inputs[rows])[rows >= 0]
         return found.numpy()
 
-# %% ../../nbs/source/learners/sequence.ipynb #4f59adc1
-_FEWEST_SIGNS, _MOST_SIGNS = 2, 12
+# %% ../../nbs/source/learners/sequence.ipynb #a724619a
+_FEWEST_SIGNS, _MOST_SIGNS = 2, 8
 
 
 def learned_history(

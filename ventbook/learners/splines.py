@@ -16,7 +16,7 @@ from ventbook.data.splits import sampled
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.linear import evidence_penalties, joint_contrasts, ridge
 
-# %% ../../nbs/source/learners/splines.ipynb #d2f19102
+# %% ../../nbs/source/learners/splines.ipynb #2ca1629b
 class Term(IntEnum):
     """The kinds of column in the regression. Each has a penalty of its own."""
 
@@ -54,7 +54,12 @@ EFFECT_MODIFIERS = [
 _MOST_BENT, _MOST_PAIRED, _MOST_STEPS, _MOST_EFFECTS = 40, 8, 24, 400
 _SPLINES, _PAIRS = 80, 60  # columns of each kind
 _PATIENTS_EACH = 10  # with so many for each main effect, those are not shrunk
-_MOST_ROWS, _BLOCK, _OWN_STEPS = 150_000, 8192, 4
+_MOST_ROWS, _BLOCK, _OWN_STEPS = 150_000, 4096, 4
+
+
+def _blocks(rows: int) -> list[slice]:
+    """So that no large array is held twice."""
+    return [slice(start, start + _BLOCK) for start in range(0, max(rows, 1), _BLOCK)]
 
 
 def early_steps(data: Decisions, rows: Ints) -> Matrix:
@@ -158,7 +163,7 @@ class _Basis:
         contrast, column = np.array(terms, int).reshape(-1, 2).T
         return contrast, column
 
-# %% ../../nbs/source/learners/splines.ipynb #d2965176
+# %% ../../nbs/source/learners/splines.ipynb #9eb04f52
 class SplineRidge:
     """Ridge regressions on history and action: one *model* without each fold of each split.
 
@@ -184,8 +189,9 @@ class SplineRidge:
             learned - values[:, None], (len(data), data.n_actions, values.shape[1])
         )
         self.contrast, self.column = self.basis.effects(min(_MOST_EFFECTS, len(self.rows) // 10))
-        blocks = np.split(self.rows, range(_BLOCK, len(self.rows), _BLOCK))
-        self.shared = np.vstack([self.basis(rows) for rows in blocks])
+        self.shared = np.empty((len(self.rows), len(self.basis.kinds)), np.float32)
+        for block in _blocks(len(self.rows)):
+            self.shared[block] = self.basis(self.rows[block])
         self.effects = self._effects(self.sample.actions.basis())
 
         fold = splits[:, data.episode[self.rows]]
@@ -200,15 +206,17 @@ class SplineRidge:
         mixes = (on_q @ self.basis.contrasts * self.data.n_actions**0.5).astype(np.float32)
         learned = np.einsum("ra,ral->rl", on_q.astype(np.float32), self.learned[self.rows])
         by_step = early_steps(self.data, self.rows)[:, :, None] * learned[:, None]
-        linear = self.shared.take(self.column, axis=1)
-        linear *= mixes.take(self.contrast, axis=1)
-        return np.hstack([linear, by_step.reshape(len(linear), -1)])
+        count = len(self.column)
+        found = np.empty((len(self.rows), count + by_step[0].size), np.float32)
+        found[:, count:] = by_step.reshape(len(found), -1)
+        for block in _blocks(len(found)):
+            linear = self.shared[block].take(self.column, axis=1)
+            np.multiply(linear, mixes[block].take(self.contrast, axis=1), out=found[block, :count])
+        return found
 
     def _gram(self, rows: Ints) -> Matrix:
-        parts = np.split(rows, range(_BLOCK, len(rows), _BLOCK))
-        return np.asarray(
-            sum(b.T @ b for b in (np.c_[self.shared[p], self.effects[p]] for p in parts))
-        )
+        parts = (np.c_[self.shared[rows[b]], self.effects[rows[b]]] for b in _blocks(len(rows)))
+        return np.asarray(sum(part.T @ part for part in parts))
 
     def moments(self, targets: Floats) -> Floats:
         own = targets.astype(np.float32).T
@@ -266,8 +274,9 @@ class SplineRidge:
         np.add.at(weights, self.column, effects[:, :, None] * contrasts[:, None, :])
 
         q = np.zeros((len(self.data), self.data.n_actions))
-        for rows in np.split(np.arange(len(q)), range(_BLOCK, len(q), _BLOCK)):
-            basis = self.shared[rows] if len(q) == len(self.rows) else self.basis(rows)
+        for block in _blocks(len(q)):
+            rows = np.arange(*block.indices(len(q)))
+            basis = self.shared[block] if len(q) == len(self.rows) else self.basis(rows)
             flags = early_steps(self.data, rows)
             for model, (r, k) in enumerate(np.ndindex(len(self.splits), self.count)):
                 held = self.splits[r, self.data.episode[rows]] == k

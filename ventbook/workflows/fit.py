@@ -3,8 +3,9 @@
 # %% auto #0
 __all__ = ['estimator_shown', 'Fit']
 
-# %% ../../nbs/source/workflows/fit.ipynb #98793e78
+# %% ../../nbs/source/workflows/fit.ipynb #48c92b5f
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -15,6 +16,7 @@ from ventbook.core.files import PathLike, to_json, write_text
 from ventbook.core.issues import Issue
 from ventbook.core.options import option
 from ventbook.core.progress import Progress, silent
+from ventbook.core.threads import learners_pools
 from ventbook.data.table import Decisions
 from ventbook.data.vetting import vet
 from ventbook.estimators.evaluation import drift_of
@@ -41,7 +43,7 @@ from ventbook.workflows.gathering import Nudging, suited_to
 from ventbook.workflows.proposals import propose
 from ventbook.workflows.spelling import is_usual_care, only_one, read_spelling
 
-# %% ../../nbs/source/workflows/fit.ipynb #97e3c56b
+# %% ../../nbs/source/workflows/fit.ipynb #f20362b3
 def estimator_shown(proposal: Proposal) -> str | None:
     """Says "user-supplied" if this policy's ratios drift on the table's probabilities. True ones do not."""
     data, policy = proposal.data, proposal.policy
@@ -80,6 +82,12 @@ class Fit:
     def nuisances(self) -> Nuisances:
         return self._for(self.data, None)
 
+    def _threads(self) -> AbstractContextManager[Any]:
+        """Our products are small, and so are the trees of most tables: more threads only spin."""
+        if self.data.features and len(self.data) < 200_000 and self.learners.ours:
+            return learners_pools().limit(limits=1)  # type: ignore[no-any-return]
+        return threadpool_limits(1, "blas")  # type: ignore[no-any-return]
+
     def _for(self, data: Decisions, proposal: Proposal | None) -> Nuisances:
         data = proposal.data if proposal else data
         source = self.estimated_by or (estimator_shown(proposal) if proposal else None)
@@ -87,7 +95,7 @@ class Fit:
             key := (data.features, data.actions.coding, data.n_actions, source)
         ) not in self._fitted:
             bare = replace(data, policy=None, policy_prob=None)
-            with threadpool_limits(1, "blas"):  # the products are small, and more threads only spin
+            with self._threads():
                 self._fitted[key] = fit_nuisances(
                     bare, self.learners, estimated_by=source, progress=self.progress
                 )
@@ -147,7 +155,7 @@ class Fit:
         **asked: Any,
     ) -> Audit:
         question, groups = self._asked(gamma, **asked), groups_of(self.data, by)
-        with threadpool_limits(1, "blas"):
+        with self._threads():
             (made, proposal), *rival = (
                 (suited_to(each.policy, self._for(self.data, each), self.progress), each)
                 for each in proposals
@@ -171,7 +179,7 @@ class Fit:
         baselines = not self.data.randomized if baselines is None else baselines
         named, families = with_families(named_policies(policies, baselines))
         data, proposals = propose_all(self.data, {n: self._read(x) for n, x in named.items()})
-        with threadpool_limits(1, "blas"):
+        with self._threads():
             found = contest(
                 data, proposals, partial(self._for, data), question, baselines, self.progress
             )
