@@ -72,7 +72,7 @@ def plot_weight_shares(audit: Audit, ax: "Axes | None" = None) -> "Axes":
     ax.legend()
     return ax
 
-# %% ../../nbs/source/report/audit.ipynb #519020d0
+# %% ../../nbs/source/report/audit.ipynb #283b9382
 _ESTIMATORS = {
     "is": "Importance sampling (IS)",
     "wis": "Weighted importance sampling (WIS)",
@@ -146,6 +146,8 @@ def _weights(audit: Audit) -> Section:
         "Mean weight (1 is ideal)": found["mean_weight"],
         "Pareto tail index (under 0.7 is good)": found["tail_index"],
     }
+    if audit.patients == audit.episodes:
+        del rows["The same, by patient"]
     blocks: list[Block] = [
         "Each episode is weighted by how much likelier its actions are under the policy than they were. Uneven weights make the cohort worth fewer patients.",
         facts(rows),

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ..core.style import CLINICIANS, COLORS, POLICY, TRUTH, WARNING, axes
-from ..data.disclosure import FEW, Share, few
+from ..data.disclosure import FEW, few
 from .behavior_result import BehaviorResult
 from .disclosure import disclosed_issues, enough
 from .issues import warnings_in
@@ -21,7 +21,7 @@ from .terms import titled
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/behavior.ipynb #4e134be2
+# %% ../../nbs/source/report/behavior.ipynb #50e0ca07
 def plot_calibration(curves: pd.DataFrame, by: str = "name", ax: "Axes | None" = None) -> "Axes":
     """A calibration curve for each value of the column `by`, with its band where there is one."""
     ax = axes(ax)
@@ -104,8 +104,8 @@ def _calibration(result: BehaviorResult) -> list[Block]:
     levels = levels.loc[listed.index]
     columns = {
         titled(result.treatment): listed["Label"],
-        "Chosen": [str(Share(x, result.patients)) for x in levels["observed"]],
-        "Predicted": [str(Share(x, result.patients)) for x in levels["predicted"]],
+        "Predicted less chosen (points)": (100 * (levels["predicted"] - levels["observed"])).round()
+        + 0,
         "Intercept": levels["intercept"].round(2) + 0,
         "Slope": levels["slope"].round(2),
         "ECE": levels["ece"].round(3),
@@ -115,7 +115,7 @@ def _calibration(result: BehaviorResult) -> list[Block]:
         columns["Mean gap from the table's own probabilities"] = levels["strong"].round(3)
     caption = (
         "The best model, action by action. The predicted share should equal the share chosen, the "
-        "calibration intercept be 0 and its slope 1."
+        "calibration intercept be 0 and its slope 1, in the test patients."
     )
     caption += " Rarer actions are left out." * (len(listed) < len(actions))
     blocks: list[Block] = [Table(pd.DataFrame(columns), caption)]

@@ -9,7 +9,7 @@ from .result import Audit
 from .wording import about
 from ..verdict.planning import plans
 
-# %% ../../nbs/source/report/explaining.ipynb #e711d56d
+# %% ../../nbs/source/report/explaining.ipynb #2a3997dc
 def _more_patients(audit: Audit) -> str:
     """How many it would take to find the gain that was asked for, or the next round one."""
     effect, gain = audit.outcome, abs(audit.settings["gain"] or 0)
@@ -67,8 +67,7 @@ def reasons_of(audit: Audit) -> list[str]:
         reasons.append(f"The policy acts just as {did}.")
     if folds := audit.settings.get("folds"):
         reasons.append(
-            f"This audit judges the procedure. Its advantage is the mean of {folds} policies, each learned "
-            "and chosen without the patients that it was judged on. The saved policy is the same procedure "
-            "refitted on everyone, and is not itself judged."
+            "The saved policy was learned from everyone, so no patient can judge it directly. Its advantage is estimated by "
+            f"cross-fitting: from {folds} policies that were learned in the same way, each without the patients that it was judged on."
         )
     return reasons

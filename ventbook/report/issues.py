@@ -154,7 +154,7 @@ def restriction(kind: str, w: Words) -> str:
         return 'Use a smaller shift, or leave alone the doses near that end, as with --when "action >= VALUE".'
     return f"Restrict the policy to actions that {w.use} in such patients."
 
-# %% ../../nbs/source/report/issues.ipynb #9dc1a5b7
+# %% ../../nbs/source/report/issues.ipynb #7b3f9e5f
 def where(violation: Issue) -> str:
     """The patients, or the doses, of a violation of positivity."""
     n = SimpleNamespace(**violation.numbers)
@@ -164,7 +164,7 @@ def where(violation: Issue) -> str:
         marks = " and ".join(f"{'high' if high else 'low'} {name}" for name, high in n.high.items())
         return f"its chance is under {100 * n.under:.1g}% (typically with {marks})"
     side, end = ("below", "lowest") if violation.code == "dose_below" else ("above", "highest")
-    limit = f"{spelled(n.cells['limit'])}, " if "cells" in violation.numbers else ""
+    limit = f"{n.cells['limit']:.6g}, " if "cells" in violation.numbers else ""
     return f"a dose {side} {limit}the {end} ever given"
 
 

@@ -11,7 +11,7 @@ from ventbook.report.result import Audit
 from ventbook.report.terms import titled
 from ventbook.report.wording import with_interval
 
-# %% ../../nbs/source/report/paper.ipynb #f22b7c63
+# %% ../../nbs/source/report/paper.ipynb #0eb0a24e
 _THEIRS = "For the authors to state."
 
 
@@ -32,7 +32,7 @@ def _learning(audit: Audit) -> str:
     )
     return (
         f"The policy was learned on these same patients, by {how['method']}, and was {choice}. The whole procedure was repeated without "
-        f"each of {audit.settings['folds']} folds of patients and evaluated on that fold, so the result is the procedure's, and not that of the policy refitted on everyone. "
+        f"each of {audit.settings['folds']} folds of patients and evaluated on that fold, which gives a cross-fitted estimate for the policy that was learned from everyone. "
     )
 
 

@@ -18,7 +18,7 @@ from .result import Audit
 from .rule import rule_notes
 from .shaped import Shaped
 
-# %% ../../nbs/source/report/shape.ipynb #a59da629
+# %% ../../nbs/source/report/shape.ipynb #fa45f8dc
 def return_in_words(audit: Audit, gamma: float | None = None) -> str:
     """The unit of the figures that a learner works with."""
     gamma, effect = audit.settings["gamma"] if gamma is None else gamma, audit.outcome
@@ -36,8 +36,8 @@ def _learning(result: Shaped) -> Section:
     blocks: list[Block] = [
         "The policy was learned from these same patients. So that it is not judged on those it "
         f"learned from, they were split into {settings.get('folds', 'several')} groups, and each group was judged "
-        "under a policy learned from the others. This page describes those policies together. The "
-        "saved policy was learned in the same way from everyone, and should be audited on new patients."
+        "under a policy learned from the others. Together they stand for the saved "
+        "policy, which was learned in the same way from everyone. Confirm it on new patients."
     ]
     if result.audit.nudge:
         blocks.append(
@@ -81,12 +81,23 @@ def _candidates(result: Shaped) -> list[Section]:
             100 * found["ess_share"]
         ).round(),
         "Estimated gain": scale * found["gain"],
-        "Less its margin": scale * found["merit"],
-        "Chosen": found["chosen"],
     }
+    if penalties:
+        columns["Low end of its interval"] = scale * found["merit"]
+        rule = "The one with the highest low end is chosen, of those that are reliable."
+    else:
+        errors = found["gain"] / found["standard_error"]
+        columns["Gain, in standard errors of the audit"] = errors.round(1)
+        rule = "A bolder one gains more, and is harder to confirm. The one chosen "
+        if (errors[found["chosen"]] > 3.6).all():
+            rule += "is the boldest whose gain is 3.6 standard errors, which an audit confirms 19 times in 20."
+        else:
+            columns["Gain less 2.8 standard errors"] = scale * found["merit"]
+            rule += "has the highest gain less 2.8 standard errors, the margin that an audit clears four times in five."
+    columns["Chosen"] = found["chosen"]
     caption = (
-        "The candidates for the saved policy. These figures come from the patients that it learned "
-        "from, and made the choice, so do not quote them."
+        f"The candidates for the saved policy. {rule} These are forecasts from the patients that it "
+        "learned from, so do not quote them."
     )
     blocks: list[Block] = [
         f"The gains are {words if words.startswith('in ') else f'in {words}'}, and higher is better.",

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['Shaped', 'held_out_audit_of', 'with_learning']
 
-# %% ../../nbs/source/report/shaped.ipynb #36a7c0d5
+# %% ../../nbs/source/report/shaped.ipynb #e3dfcb41
 from dataclasses import dataclass, replace
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..behavior.ensemble import Clinicians
 from ..core.files import PathLike, plain
+from .next_steps import Constant, constant_notes, trial_note
 from .page import Page
 from .result import Audit
 from .rule import rule_notes
@@ -25,10 +26,10 @@ from ..verdict.analysis import Analysis
 if TYPE_CHECKING:
     from ventbook.shaping.judging import Sweep
 
-# %% ../../nbs/source/report/shaped.ipynb #ecb8b2d4
+# %% ../../nbs/source/report/shaped.ipynb #46f61352
 @dataclass(frozen=True, repr=False)
 class Shaped:
-    """A shaped policy, and the held-out audit of the procedure that made it.
+    """A shaped policy, and its held-out audit.
 
     Attributes
     ----------
@@ -40,6 +41,12 @@ class Shaped:
         What was learned as a tree of at most three questions: its `lines`, the share of the gain
         that it `kept`, the held-out verdict on its `nudge`, and its `policy`. None for an actor,
         or if no action seemed better than another.
+    constant
+        The best single `action` for everyone, the share of the gain that it `kept`, and the
+        held-out `verdict` and `advantage` of `tailoring` over it. None if no action seemed better.
+    trial
+        If the policy is better, the patients that a two-arm trial would need: for the `estimate`,
+        and for the `low` end of its interval.
     candidates
         A data frame of what the policy was chosen from.
     truth
@@ -63,6 +70,8 @@ class Shaped:
     provenance: dict[str, Any]
     sweep: "Sweep | None" = None  # the actor-critic runs, if there were any
     rule: ReadableRule | None = None
+    constant: Constant | None = None
+    trial: dict[str, int] | None = None
     _clinicians: Clinicians | None = None  # the audit's model of them
 
     def to_frame(self) -> pd.DataFrame:
@@ -101,8 +110,16 @@ class Shaped:
             )
             if self.audit.settings["direct"]:
                 size = f"{points} (Monte Carlo error {truth.advantage_error / 2:.2f})"
-            notes.append(f"The saved policy's true advantage on the simulator is {size}.")
-        return notes
+            held = self.audit.advantage.low <= truth.advantage <= self.audit.advantage.high
+            where = f", {'inside' if held else 'outside'} the interval" * (
+                self.audit.verdict != "unreliable"
+            )
+            notes.append(f"The saved policy's true advantage on the simulator is {size}{where}.")
+        if self.constant:
+            notes += constant_notes(
+                self.constant, self.audit, self.truth.advantage if self.truth else None
+            )
+        return notes + ([trial_note(self.trial)] if self.trial else [])
 
     @property
     def _on_rule(self) -> list[str]:
@@ -114,8 +131,16 @@ class Shaped:
     def to_dict(self) -> dict[str, Any]:
         """What `results.json` holds."""
         found = {"audit": self.audit.to_dict(), "policy": self.policy.to_dict()}
-        rest = {"notes": self.notes, "candidates": self.candidates, "truth": self.truth}
-        rest["rule"] = self.rule and self.rule.to_dict()
+        rest: dict[str, Any] = {
+            "notes": self.notes,
+            "candidates": self.candidates,
+            "truth": self.truth,
+        }
+        rest |= {
+            "rule": self.rule and self.rule.to_dict(),
+            "constant": self.constant,
+            "trial": self.trial,
+        }
         return dict(
             plain(self.provenance | found | rest | {"sweep": self.sweep and self.sweep.runs})
         )

@@ -3,14 +3,14 @@
 # %% auto #0
 __all__ = ['study_page']
 
-# %% ../../nbs/source/report/study.ipynb #994248e3
+# %% ../../nbs/source/report/study.ipynb #f36b5e63
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from ..data.disclosure import FEW, Count
+from ..data.disclosure import FEW, Share
 from ..data.table import Decisions
 from ..qlearning.models import plot_best_so_far, plot_spread
 from .behavior import behavior_section
@@ -22,7 +22,7 @@ from .result import Audit
 from .shape import learned_page, return_in_words
 from .shaped import Shaped
 
-# %% ../../nbs/source/report/study.ipynb #2c569ba8
+# %% ../../nbs/source/report/study.ipynb #a587253b
 def _q_learning_section(runs: pd.DataFrame, audit: Audit, gamma: float, simulated: bool) -> Section:
     title = "Statistics: what the usual recipe would have claimed"
     opening = f"We built {len(runs)} policies by k-means and Q-learning, as many papers do, and scored each by WIS on a fifth of the patients."
@@ -47,8 +47,8 @@ def _q_learning_section(runs: pd.DataFrame, audit: Audit, gamma: float, simulate
     best = runs.loc[runs["test"].idxmax()]
     claim = (
         f"Under the best{' of the others' * bool(thin.any())}, the {effect.measure if effect else 'mean return'} would seem to be {said(best['test'])}, "
-        f"against {said(best['clinicians'])} under usual care, with an effective sample size of "
-        f"{Count(best['ess'])} of {Count(best['episodes'])} test episodes."
+        f"a change of {ruler.factor * (best['test'] - best['clinicians']):+z,.3g} from what its own test patients had. "
+        f"Its weights leave {Share(best['ess'] / best['episodes'], best['episodes'])} of their sample."
     )
     truth = f" Its true value is {said(best['truth'])}." if np.isfinite(best["truth"]) else ""
     spread = {"clinicians": "Clinicians", "test": "Learned, by WIS", "truth": "Learned, truth"}

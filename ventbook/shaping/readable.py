@@ -146,30 +146,38 @@ def _as_model(root: _Cut | int, like: BehaviorModel) -> BehaviorModel:
     forest = Portable("forest", arrays | {"roots": np.array([0])})
     return BehaviorModel("rule", encoder, forest, like.seen, like.n_actions, 0.0)
 
-# %% ../../nbs/source/shaping/readable.ipynb #80768ecf
-_DEPTH, _MOST_CELLS = 3, 100_000
+# %% ../../nbs/source/shaping/readable.ipynb #13da7b4a
+_MOST_CELLS = 100_000
 _LEAST_SHARE, _LEAST_PATIENTS = 0.02, FEW + 1  # in a leaf
 
 
 def _grown(
-    columns: list[_Column], units: Floats, worth: Floats, actions: Ints, least: int
+    columns: list[_Column], units: Floats, worth: Floats, actions: Ints, least: int, depth: int
 ) -> _Cut | int:
     """The tree, less the questions whose answer changes nothing."""
-    tree = DecisionTreeRegressor(max_depth=_DEPTH, min_samples_leaf=least, random_state=0)
+    if not depth:
+        return int(actions[worth.mean(axis=0).argmax()])
+    tree = DecisionTreeRegressor(max_depth=depth, min_samples_leaf=least, random_state=0)
     fitted = tree.fit(units, (worth - worth.mean(axis=1, keepdims=True)) / worth.std()).tree_
 
     def node(k: int) -> _Cut | int:
         if fitted.feature[k] < 0:
             return int(actions[fitted.value[k].argmax()])
         below, above = node(fitted.children_left[k]), node(fitted.children_right[k])
-        cut = _Cut(columns[fitted.feature[k]], np.floor(fitted.threshold[k]), below, above)
-        return below if below == above else cut
+        column = columns[fitted.feature[k]]
+        if isinstance(above, _Cut) and (above.column, above.below) == (column, below):
+            return above
+        if isinstance(below, _Cut) and (below.column, below.above) == (column, above):
+            return below
+        return (
+            below if below == above else _Cut(column, np.floor(fitted.threshold[k]), below, above)
+        )
 
     return node(0)
 
 
 def fit_rule(
-    clinicians: BehaviorModel, data: Decisions, x: Matrix, base: Floats, q: Floats
+    clinicians: BehaviorModel, data: Decisions, x: Matrix, base: Floats, q: Floats, depth: int = 3
 ) -> ReadableRule | None:
     """The rule for the values `q`, or None if they favor no action over what clinicians do."""
     actions, columns = np.intersect1d(data.action, clinicians.seen), _columns(clinicians.encoder)
@@ -185,7 +193,7 @@ def fit_rule(
     for j, column in enumerate(columns):
         units[:, j] = column.counted(x[rows, j].astype(float))
     least = int(np.ceil(len(rows) * max(_LEAST_SHARE, _LEAST_PATIENTS / data.n_patients)))
-    root, branches, gain = _grown(columns, units, worth, actions, least), [], 0.0
+    root, branches, gain = _grown(columns, units, worth, actions, least, depth), [], 0.0
     for limits, action in _leaves(root, {}):
         inside = np.ones(len(rows), bool)
         for column, (above, most) in limits.items():

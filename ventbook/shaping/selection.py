@@ -29,8 +29,9 @@ from .portable import portable
 from .readable import ReadableRule, fit_rule
 from .regression import learn_advantages
 
-# %% ../../nbs/source/shaping/selection.ipynb #31cada67
-ESS_LEVELS = (0.9, 0.75, 0.6, 0.45, 0.36, 0.29, 0.24, 0.2)
+# %% ../../nbs/source/shaping/selection.ipynb #24b7b7f2
+ESS_LEVELS = (0.9, 0.75, 0.6, 0.45, 0.36, 0.29, 0.24, 0.2, 0.15, 0.11, 0.08, 0.06)
+_SMALL_SHARE, _FEWEST_KEPT = 0.2, 400  # a smaller share must still be worth so many patients
 _MARGIN = 2.8  # standard errors: 1.96 for the interval, and 0.84 for a power of 80%
 _SURE = 3.6  # and for a power of 95%
 _MOST_CELLS, _FORECAST_CELLS = 40_000_000, 500_000  # decisions times combinations of settings
@@ -45,6 +46,7 @@ class Learned:
     clinicians: BehaviorModel
     candidates: pd.DataFrame  # what the policy was chosen from; empty if there was no choice
     rule: ReadableRule | None = None  # the same advantages, as a rule to read
+    constant: ReadableRule | None = None  # and as one action for everyone
 
 
 @dataclass(frozen=True)
@@ -96,14 +98,19 @@ class _Path:
         return float(self.q.std(axis=1).mean())
 
 
-def _candidates(path: _Path, gamma: float, error: float) -> pd.DataFrame:
-    """`error` is the audit's standard error for a policy that keeps half of the sample."""
+def _candidates(path: _Path, gamma: float, spread: float, audited: int) -> pd.DataFrame:
+    """The returns have this `spread` about their expectations, and so many patients are `audited`."""
+    levels = [s for s in ESS_LEVELS if s >= min(_SMALL_SHARE, _FEWEST_KEPT / audited)]
     rows, alpha, slope, before = [], path.cautious(), 2.0, None
     least = (path.spread or 1.0) / 1e3
-    for level in (*ESS_LEVELS[1:], ESS_LEVELS[-1]):
+    for level in (*levels[1:], levels[-1]):
         policy = path.policy(alpha)
-        doubt = error * np.sqrt(max(1 / max(path.kept(policy), 1e-9) - 1, 0))
-        rows.append((share := path.forecast(policy), alpha, path.gain(policy, gamma), doubt))
+        doubt = spread * np.sqrt(max(1 / max(path.kept(policy), 1e-9) - 1, 0) / audited)
+        rows.append(
+            (share := path.forecast(policy), alpha, gain := path.gain(policy, gamma), doubt)
+        )
+        if level < _SMALL_SHARE and gain < _SURE * doubt:
+            break  # a bolder one would be still harder to confirm
         # The odds of losing a patient are nearly a power of the price, which gives the next price.
         odds = float(np.clip(1 / share - 1, 0.01, 1e6))
         if before and alpha < before[0]:
@@ -114,7 +121,7 @@ def _candidates(path: _Path, gamma: float, error: float) -> pd.DataFrame:
     merit = gains - _MARGIN * errors
     best = max([merit.argmax(), *np.flatnonzero(gains > _SURE * errors)])
     table = pd.DataFrame({"ess_share": shares, "alpha": alphas, "gain": gains, "merit": merit})
-    return table.assign(chosen=table.index == best)
+    return table.assign(standard_error=errors, chosen=table.index == best)
 
 # %% ../../nbs/source/shaping/selection.ipynb #262d0e8d
 def clinicians_of(
@@ -132,7 +139,7 @@ def clinicians_of(
         data, encoder, encoder(data), fold[None], learners, progress, everyone=True
     )
 
-# %% ../../nbs/source/shaping/selection.ipynb #364c9b4a
+# %% ../../nbs/source/shaping/selection.ipynb #2ad66409
 def learn_policy(
     data: Decisions,
     model: str | BehaviorModel = "xgboost",
@@ -179,15 +186,16 @@ def learn_policy(
     elif data.n_patients < 8:
         alpha = path.cautious()
     else:
-        error = float(scores.sum(axis=1).std() / np.sqrt(audited))
-        candidates = _candidates(path.sample if data.joint else path, gamma, error)
+        spread = float(scores.sum(axis=1).std())
+        candidates = _candidates(path.sample if data.joint else path, gamma, spread, audited)
         alpha = candidates.query("chosen")["alpha"].item()
     # Without it, no table's settings could be read.
     coding = data.actions.coding if data.joint else None
     policy = ShapedPolicy(
         clinicians, advantages, divergence, alpha, coding=coding, tried=tried, paced=pacing
     )
-    return Learned(policy, clinicians, candidates, fit_rule(clinicians, data, x, base, path.q))
+    rules = (fit_rule(clinicians, data, x, base, path.q, depth) for depth in (3, 0))
+    return Learned(policy, clinicians, candidates, *rules)
 
 
 def learn_in_folds(

@@ -108,7 +108,7 @@ def fused_update(
         rows, inputs, outputs, tile_in, tile_out, layer.target is not None,
     )  # fmt: skip
 
-# %% ../../nbs/source/shaping/update.ipynb #d447a11a
+# %% ../../nbs/source/shaping/update.ipynb #3095c3b7
 def updates_agree(candidate: Update, device: str) -> bool:
     """Whether an update gives the results of `torch_update`, with and without a target."""
     generator = torch.Generator().manual_seed(0)
@@ -133,8 +133,9 @@ def best_update(device: str) -> Update:
     if not device.startswith("cuda"):
         return torch_update
     try:
-        if updates_agree(fused_update, device):
-            return fused_update
+        with torch.cuda.device(device):  # Triton launches on the current device, not the tensors'
+            if updates_agree(fused_update, device):
+                return fused_update
         reason = "it failed its check"
     except Exception as error:  # no Triton, no C compiler, or a GPU that it does not support
         reason = f"{type(error).__name__}: {error}"

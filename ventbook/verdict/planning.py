@@ -68,3 +68,8 @@ def plans(patients: int, reach: float, gains: Sequence[float] = ()) -> list[dict
     return [
         {"gain": gain, "patients": n, "more": max(n - patients, 0)} for gain, n in sizes.items()
     ]
+
+# %% ../../nbs/source/verdict/planning.ipynb #dc57f3de
+def trial_size(gain: float, variances: float, level: float = 0.95, power: float = 0.8) -> int:
+    """The patients in both arms of a trial, given the sum of the two arms' `variances`."""
+    return 2 * math.ceil(float((ndtri((1 + level) / 2) + ndtri(power)) / gain) ** 2 * variances)

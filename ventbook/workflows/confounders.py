@@ -15,7 +15,7 @@ from ventbook.learners.linear import ridge
 from ventbook.policies.base import Policy
 from ventbook.verdict.effects import Effect, scale_of
 
-# %% ../../nbs/source/workflows/confounders.ipynb #38d083ca
+# %% ../../nbs/source/workflows/confounders.ipynb #31f376c8
 _ALIKE = 0.3  # the correlation from which a feature goes with another
 
 
@@ -23,10 +23,11 @@ def strongest(made: Nuisances) -> list[str]:
     """A feature, and then those that go with it."""
     data = made.data
     rows = np.flatnonzero(data.followed[data.episode])[:: 1 + len(data) // 20_000]
+    # A learned cue would take the credit for the features from which it was learned.
     x, taken, y = (
         v - v.mean(axis=0)
         for v in (
-            made.x[rows].astype(float),
+            np.delete(made.x[rows], made.encoder.learned, axis=1).astype(float),
             data.indicators(rows),
             made.outcome_model(1.0).return_to_go[rows],
         )

@@ -3,9 +3,10 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/workflows/held_out.ipynb #863cccfa
+# %% ../../nbs/source/workflows/held_out.ipynb #7ea8c2ac
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -20,14 +21,17 @@ from ventbook.policies.fixed import FixedProbabilities
 from ventbook.report.answers import Nudge
 from ventbook.report.result import Audit
 from ventbook.report.shaped import held_out_audit_of
+from ventbook.shaping.readable import ReadableRule
 from ventbook.shaping.selection import Learned, clinicians_of
-from ventbook.verdict.analysis import Proposal
+from ventbook.verdict.analysis import Analysis, Nudged, Paired, Proposal
+from ventbook.verdict.evidence import ContrastEvidence
+from ventbook.verdict.finding import judge
 from ventbook.verdict.question import Question
 from ventbook.workflows.analyse import analyse
 from ventbook.workflows.fit import estimator_shown
 from ventbook.workflows.gathering import Nudging
 
-# %% ../../nbs/source/workflows/held_out.ipynb #cb307edd
+# %% ../../nbs/source/workflows/held_out.ipynb #bd4ee8e1
 def _dependence(data: Decisions, learned: Sequence[Learned]) -> float:
     """By how much the variance grows because each fold's policy learned from the other folds."""
     data = subsample(data, most=1500 if data.joint else 5000)
@@ -45,7 +49,7 @@ def _held_out(data: Decisions, fold: Ints, learned: Sequence[Learned]) -> Propos
     for k, fitted in enumerate(learned):
         test, rows = data.subset(fold == k), (fold == k)[data.episode]
         p[rows] = fitted.policy(test.source.iloc[test.rows], test.previous_action)
-    description = "learned from these patients, and judged in held-out folds"
+    description = "one that was learned from these patients"
     return Proposal(FixedProbabilities.of(data, p, description), data)
 
 
@@ -87,6 +91,10 @@ class HeldOut:
             proposal = replace(proposal, issues=(problem("no_features"),))
         return cls(made, question.on(data, question.gamma), fold, learned, proposal)
 
+    @cached_property
+    def dependence(self) -> float:
+        return _dependence(self.proposal.data, self.learned)
+
     def _nudging(self, fold: Ints, learned: Sequence[Learned], toward: str) -> Nudging | Issue:
         if problem("no_features") in self.proposal.issues:
             return warning("no_features")
@@ -102,35 +110,59 @@ class HeldOut:
         free = [replace(each, policy=each.policy.unconstrained) for each in learned]
         return self._nudging(fold, free, "the unconstrained policy's action")
 
-    def audit(
+    def analysis(
         self,
         tilted: tuple[Ints, Sequence[Learned]] | None = None,
         issues: Sequence[Issue] = (),
         min_ess: float | None = None,
-    ) -> Audit:
-        """The audit. `issues` are those of the learning, and `min_ess` the share that it was to keep."""
-        proposal, dependence = self.proposal, _dependence(self.proposal.data, self.learned)
+    ) -> Analysis:
+        """`issues` are those of the learning, and `min_ess` the share that it was to keep."""
         found = analyse(
             self.made,
-            replace(proposal, issues=(*proposal.issues, *issues)),
+            replace(self.proposal, issues=(*self.proposal.issues, *issues)),
             self.question,
             lambda: self._unconstrained(*(tilted or (self.fold, self.learned))),
-            dependence=dependence,
+            dependence=self.dependence,
         )
-        ess, episodes = found.summaries.ess, proposal.data.n_episodes
+        ess, episodes = found.summaries.ess, self.proposal.data.n_episodes
         if min_ess is not None and ess < min_ess * episodes:
             short = warning("ess_short", ess=ess, episodes=episodes, asked=min_ess)
             found = replace(found, issues=[*found.issues, short])
-        return held_out_audit_of(found, len(self.learned), dependence)
+        return found
+
+    def audit(self, found: Analysis | None = None) -> Audit:
+        return held_out_audit_of(found or self.analysis(), len(self.learned), self.dependence)
+
+    def _toward(
+        self, learned: Sequence[Learned], rules: Sequence[ReadableRule | None], name: str
+    ) -> Nudged | None:
+        """The nudge toward each fold's rule, if there can be one."""
+        own = [
+            replace(each, policy=rule.policy)
+            for each, rule in zip(learned, rules, strict=True)
+            if rule
+        ]
+        if len(own) < len(rules) or isinstance(
+            nudging := self._nudging(self.fold, own, name), Issue
+        ):
+            return None
+        return nudging.judged(nudging.evidence(), curve=False)
+
+    def tailoring(self, found: Analysis, tilted: Sequence[Learned]) -> Paired | None:
+        """The nudge toward the unconstrained policy, less that toward each fold's best constant action."""
+        constant = self._toward(tilted, [each.constant for each in tilted], "one action")
+        if constant is None or not isinstance(found.nudge, Nudged):
+            return None
+        span = float(np.ptp(self.made.data.returns(self.question.gamma)))
+        pair = ContrastEvidence(found.nudge.finding, constant.finding, span, 1e-7 * span)
+        return Paired.of(judge(pair, self.question))
 
     def rule_nudge(self) -> Nudge | None:
         """The answer on a nudge toward each fold's readable rule, if there can be one."""
-        rules = [replace(each, policy=each.rule.policy) for each in self.learned if each.rule]
-        if len(rules) < len(self.learned):
-            return None
-        if isinstance(nudging := self._nudging(self.fold, rules, "the rule's action"), Issue):
-            return None
-        return Nudge.of(nudging.judged(nudging.evidence(), curve=False), self.made.data)
+        found = self._toward(
+            self.learned, [each.rule for each in self.learned], "the rule's action"
+        )
+        return Nudge.of(found, self.made.data) if found else None
 
 
 def held_out_audit(
@@ -152,4 +184,5 @@ def held_out_audit(
     closed form's folds and policies.
     """
     question = Question(gamma, seed, models=models)
-    return HeldOut.of(data, fold, learned, question, clinicians, progress=progress).audit(tilted)
+    held = HeldOut.of(data, fold, learned, question, clinicians, progress=progress)
+    return held.audit(held.analysis(tilted))

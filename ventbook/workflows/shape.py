@@ -3,10 +3,11 @@
 # %% auto #0
 __all__ = ['thesis_discount', 'shape']
 
-# %% ../../nbs/source/workflows/shape.ipynb #304b0dee
+# %% ../../nbs/source/workflows/shape.ipynb #d2f6447b
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..core.errors import InputError, check_choice, check_number, listed
@@ -22,13 +23,16 @@ from ..data.roles import transferred
 from ..data.splits import folds
 from ..data.table import GAMMA, Decisions
 from ..learners.choice import DEFAULT_RULE, Learners
+from ..report.next_steps import Constant, trial_of_policy
 from ..report.result import Audit
 from ..report.shaped import Shaped, with_learning
 from ..shaping.closed_form import CLOSED_FORMS
 from ..shaping.policy import remembering
 from ..shaping.readable import ReadableRule
-from ..shaping.selection import clinicians_of, learn_in_folds
+from ..shaping.selection import Learned, clinicians_of, learn_in_folds
+from ..simulation.clinicians import PRESSURES, constant_action
 from ..simulation.simulator import Simulator
+from ..verdict.analysis import Analysis
 from ..verdict.question import Question
 from .behavior import PRESETS
 from .held_out import HeldOut
@@ -133,7 +137,23 @@ def _judged_rule(
         backed=own == "better" or (own == "inconclusive" and audit.verdict == "better"),
     )
 
-# %% ../../nbs/source/workflows/shape.ipynb #10e011a3
+# %% ../../nbs/source/workflows/shape.ipynb #217262a8
+def _constant(
+    tilted: list[Learned], held: HeldOut, found: Analysis, simulator: Simulator | None
+) -> Constant | None:
+    if (best := tilted[-1].constant) is None:
+        return None
+    truth, data = None, held.made.data
+    if simulator:
+        policies = {data.treatment.called(k): constant_action(k) for k in range(len(PRESSURES))}
+        policies["unconstrained"] = tilted[-1].policy.unconstrained
+        worth = partial(simulator.truth, patients=5000, gamma=held.question.gamma)
+        truth = {name: worth(policy).advantage for name, policy in policies.items()}
+    return Constant(
+        best.branches["action"].item(), best.kept, held.tailoring(found, tilted[:-1]), truth
+    )
+
+
 def shape(
     source: Source | Decisions | None = None,
     out: PathLike | None = None,
@@ -288,7 +308,7 @@ def shape(
         learned = learn_in_folds(
             data, fold, clinicians, progress, seed=seed, outcome_model=outcome_model, **options
         )
-        tilted = fold, learned[:-1]
+        tilted = learned
         if plan:
             runs, learned = plan.run(
                 data,
@@ -307,7 +327,8 @@ def shape(
     swept = [
         i if choosing else replace(i, severity="warning") for i in (runs.issues if runs else ())
     ]
-    audit = with_learning(held.audit(tilted, swept, min_ess), learned[-1], min_ess)
+    found = held.analysis((fold, tilted[:-1]), swept, min_ess)
+    audit = with_learning(held.audit(found), learned[-1], min_ess)
     policy = remembering(learned[-1].policy, data)
     truth = simulator.truth(policy, patients=5000, gamma=gamma) if simulator else None
     result = Shaped(
@@ -318,6 +339,8 @@ def shape(
         provenance(given, settings, seed),
         runs,
         _judged_rule(learned[-1].rule, held, audit, data, simulator),
+        _constant(tilted, held, found, simulator),
+        trial_of_policy(audit, float(data.returns(gamma)[data.followed].var())),
         held.made.clinicians or clinicians,
     )
     if out is not None:
