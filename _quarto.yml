@@ -71,6 +71,8 @@ book:
   appendices:
     - part: Guides
       chapters:
+        - nbs/guide/install.ipynb
+        - nbs/guide/cap.ipynb
         - nbs/guide/audit.ipynb
         - nbs/guide/columns.ipynb
         - nbs/guide/tables.ipynb
@@ -87,11 +89,13 @@ book:
       chapters:
         - nbs/guide/limits.ipynb
         - nbs/guide/glossary.ipynb
+        - nbs/guide/notation.ipynb
         - nbs/guide/sources.ipynb
         - nbs/guide/coverage.ipynb
         - nbs/guide/benchmarks.ipynb
-        - nbs/guide/install.ipynb
         - nbs/guide/files.ipynb
+        - nbs/guide/json.ipynb
+        - nbs/guide/saved.ipynb
         - CHANGELOG.md
     - part: reference/index.qmd
       chapters:

@@ -45,6 +45,7 @@ PAGE_FAULTS = r"""async () => {
   const isStacked = ({ children: [top, bottom] }) => box(top).bottom <= box(bottom).top + 1;
   const faults = {
     "scrolls sideways": root.scrollWidth > root.clientWidth,
+    "cuts off a table of two columns": shown("table.pairs").some((e) => box(e).right > root.clientWidth),
     "has a broken image": [...document.images].some((i) => i.complete && !i.naturalWidth),
     // span.math is what Pandoc could not turn into MathML.
     "shows raw TeX": shown("span.math, merror").length || shown("annotation").some((e) => box(e).width),
@@ -94,6 +95,18 @@ def search(page: Page, site: str, device: str) -> Iterator[str]:
         if wanted not in (found := first.get_attribute("href")):
             yield f"a search for {query} leads first to {found}"
     page.screenshot(path=SHOTS / f"search-{device}.png")
+    if re.search(r"\\(frac|sum|hat)\b", (SITE / "search.json").read_text(encoding="utf-8")):
+        yield "the search index holds raw TeX"
+
+
+def open_the_menu(page: Page, site: str) -> None:
+    page.goto(f"{site}/nbs/02_ventilation.html")
+    page.locator(".quarto-btn-toggle").first.tap()
+    menu = page.locator("#quarto-sidebar.show")
+    assert menu.bounding_box()["width"] <= PHONE, "the menu is wider than the phone"
+    group = menu.get_by_role("button", name="Look it up")
+    group.press("Enter")
+    expect(menu.get_by_role("link", name="What is in the JSON?")).to_be_visible()
 
 
 def tap_a_figure(page: Page, site: str) -> None:
@@ -149,11 +162,11 @@ def visit(browser: Browser, home: str, paths: list[Path], device: str) -> Iterat
 
     site = f"{home}/_book"
     seen += search(page, site, device)
-    act = tap_a_figure if phone else open_an_answer
-    try:
-        act(page, site)
-    except (AssertionError, Error) as error:
-        seen.append(f"cannot {act.__name__.replace('_', ' ')}: {error}")
+    for act in (tap_a_figure, open_the_menu) if phone else (open_an_answer,):
+        try:
+            act(page, site)
+        except (AssertionError, Error) as error:
+            seen.append(f"cannot {act.__name__.replace('_', ' ')}: {error}")
     yield from (f"on a {device}: {fault}" for fault in seen)
 
 

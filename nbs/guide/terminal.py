@@ -18,8 +18,10 @@ class Terminal:
         self.folder = Path(self._scratch.name)
         self.aliases = {word: path and path.resolve() for word, path in (aliases or {}).items()}
 
-    def __call__(self, command: str, status: int = 0, quiet: bool = False) -> None:
-        """Run a command, and show its warnings, its error and, unless `quiet`, its output."""
+    def __call__(
+        self, command: str, status: int = 0, quiet: bool = False, warnings: bool = True
+    ) -> None:
+        """Run a command, and show its `warnings`, its error and, unless `quiet`, its output."""
         words = [self.aliases.get(word, word) for word in shlex.split(command)[1:]]
         if None in words:
             return  # it needs open data that is absent, which `open_data` has reported
@@ -30,5 +32,5 @@ class Terminal:
             except SystemExit as stop:
                 assert stop.code == status, log.getvalue()
         for line in log.getvalue().splitlines():
-            if line.startswith(("Warning", "Error")):
+            if line.startswith("Error") or (warnings and line.startswith("Warning")):
                 print(line)

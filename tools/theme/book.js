@@ -57,6 +57,13 @@ function spaceAfterName(sign) {
   if (!name.nextElementSibling?.textContent.startsWith("(")) name.style.marginRight = "0.17em";
 }
 
+// A browser breaks a line after any hyphen, even those of a command's flag.
+function keepFlags(code) {
+  const parts = code.textContent.split(/((?<!\S)--[\w-]+)/);
+  const flag = (textContent) => Object.assign(document.createElement("span"), { className: "flag", textContent });
+  code.replaceChildren(...parts.map((part, k) => (k % 2 ? flag(part) : part)));
+}
+
 // A formula cannot break across lines.
 function boxLongFormulas() {
   for (const formula of document.querySelectorAll('main math[display="inline"]')) {
@@ -69,6 +76,7 @@ for (const header of document.querySelectorAll('.callout-header[data-bs-toggle="
   header.removeAttribute("aria-label"); // so that its own title is read out
   actAsButton(header);
 }
+document.querySelectorAll('.sidebar-item-text[data-bs-toggle="collapse"]').forEach(actAsButton);
 for (const figure of document.querySelectorAll("main img:not(a img)")) {
   actAsButton(figure);
   figure.addEventListener("click", enlarge);
@@ -77,6 +85,10 @@ document.querySelectorAll('main table, main math[display="block"]').forEach(letS
 document.querySelectorAll("main table.dataframe").forEach(alignWords);
 document.querySelectorAll(".cell-output pre > code, pre.text > code").forEach(keepColumns);
 document.querySelectorAll("main mo").forEach(spaceAfterName);
+document.querySelectorAll("main code:not(:has(*))").forEach(keepFlags);
+for (const table of document.querySelectorAll("main table:not(.dataframe)")) {
+  table.classList.toggle("pairs", table.rows[0].cells.length === 2);
+}
 for (const cell of document.querySelectorAll("main td")) {
   if (cell.innerText.length > 50) cell.style.minWidth = "13em"; // not one word to a line
 }

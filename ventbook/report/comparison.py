@@ -20,7 +20,7 @@ from ventbook.report.understanding import Understanding
 from ventbook.report.wording import Words, changes_of, displayed, with_interval, words_for
 from ventbook.verdict.interval import Interval
 
-# %% ../../nbs/source/report/comparison.ipynb #14c7d8db
+# %% ../../nbs/source/report/comparison.ipynb #2dd28759
 @dataclass(frozen=True, kw_only=True)
 class Entry(Answer):
     """One policy's answer against the clinicians."""
@@ -63,6 +63,8 @@ class Family:
 class Comparison:
     """Policies judged on the same patients. All of its intervals hold together.
 
+    Values and advantages are in return, as in `audit`.
+
     Attributes
     ----------
     headline
@@ -80,7 +82,7 @@ class Comparison:
     table
         A data frame with a row for each policy, in words.
     behavior_value
-        The clinicians' value.
+        The clinicians' mean return.
     warnings
         What is worth knowing, though the verdicts stand.
     assumptions

@@ -24,7 +24,7 @@ from .page import Block, Page, Section, Table, picture, render_page
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/source/report/kernel.ipynb #94c69e66
+# %% ../../nbs/source/report/kernel.ipynb #ff09cea1
 @dataclass(frozen=True, kw_only=True, repr=False)
 class KernelValue(KernelEstimate):
     """A deterministic policy's value. Bandwidths are in standard deviations of the actions.
@@ -38,15 +38,16 @@ class KernelValue(KernelEstimate):
     reasons
         Why it is unreliable.
     value
-        The policy's value, as a dict of "estimate", "low" and "high".
+        The policy's mean reward, in the reward's units, as a dict of
+        "estimate", "low" and "high".
     behavior_value
         The mean logged reward.
     estimates
         The value by each estimator, or NaN where one does not exist.
     ess
-        The effective sample size.
+        The effective sample size, in rows.
     bandwidth
-        How far from the target a logged action may lie and still count.
+        How far from the target a logged action may lie and still count, in standard deviations.
     notes
         What else is worth knowing.
     issues

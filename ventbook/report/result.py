@@ -20,7 +20,7 @@ from ..verdict.checks import MIN_PATIENTS
 from ..verdict.interval import Interval
 from ..verdict.summaries import Summaries
 
-# %% ../../nbs/source/report/result.ipynb #c93d67be
+# %% ../../nbs/source/report/result.ipynb #dfd84e0c
 @dataclass(frozen=True)
 class Gap:
     """A violation of positivity: patients for whom the policy wants an action that the records lack."""
@@ -41,6 +41,9 @@ class Gap:
 class Audit(Summaries, Answer):
     """The verdict on one policy, with everything that it rests on.
 
+    A return is the discounted sum of an episode's rewards, in their units. With `outcome=` it is
+    in the outcome's units, where a risk is a share of 1, and is signed so that higher is better.
+
     Attributes
     ----------
     verdict
@@ -50,18 +53,18 @@ class Audit(Summaries, Answer):
     answers
         The verdict and that on the nudge, a sentence each.
     advantage
-        The policy's value minus the clinicians', with its `estimate`, `low` and `high`.
+        The policy's value minus the clinicians', in return, with its `estimate`, `low` and `high`.
         Positive is better.
     standard_error
-        The textbook standard error of the advantage, from the spread of the scores.
+        The textbook standard error of the advantage, in return, from the spread of the scores.
     plain
-        The textbook interval, without the guard. The verdict does not rest on it.
+        The textbook interval, in return, without the guard. The verdict does not rest on it.
     issues
         Each problem and warning, as a `code`, a `severity` and its `numbers`.
     value
-        The policy's value, with its `estimate`, `low` and `high`.
+        The policy's mean return, with its `estimate`, `low` and `high`.
     behavior_value
-        The clinicians' value.
+        The clinicians' mean return.
     nudge
         The answer for following the policy more often, with its own `verdict` and `advantage`.
         If it is None, `nudge_reason` says why.
@@ -72,7 +75,8 @@ class Audit(Summaries, Answer):
         With `time=`, one for each `event`, with its `times` and three lists of intervals that each
         hold together: `policy`, `comparator` and `difference`. The nudge has them too.
     restricted_mean
-        The same three intervals, for the mean time free of the event up to the horizon.
+        The same three intervals, for the mean time free of the event up to the horizon, in the
+        unit of `time`.
     follow_up
         The `horizon`, the time `until` which the curves go, and the numbers `at_risk`.
     curves_frame
@@ -94,7 +98,7 @@ class Audit(Summaries, Answer):
     ess
         The effective sample size, in episodes.
     estimates
-        The value by each estimator.
+        The policy's mean return by each estimator.
     understood
         How the table was read.
     site

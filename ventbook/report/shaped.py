@@ -26,7 +26,7 @@ from ..verdict.analysis import Analysis
 if TYPE_CHECKING:
     from ventbook.shaping.judging import Sweep
 
-# %% ../../nbs/source/report/shaped.ipynb #46f61352
+# %% ../../nbs/source/report/shaped.ipynb #c680149a
 @dataclass(frozen=True, repr=False)
 class Shaped:
     """A shaped policy, and its held-out audit.
@@ -50,7 +50,7 @@ class Shaped:
     candidates
         A data frame of what the policy was chosen from.
     truth
-        On the simulator, the policy's true `value` and `advantage`. Otherwise None.
+        On the simulator, the policy's true `value` and `advantage`, in return. Otherwise None.
     sweep
         The actor-critic runs, if there were any.
     notes

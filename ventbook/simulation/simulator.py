@@ -22,7 +22,7 @@ from .bedside import Physiology
 from .clinicians import PRESSURES, Rule, expert_care, usual_care
 from .physiology import HORIZON
 
-# %% ../../nbs/source/simulation/simulator.ipynb #3067dbf2
+# %% ../../nbs/source/simulation/simulator.ipynb #e9578abb
 PAPER_PATIENTS = 7281
 
 
@@ -33,7 +33,7 @@ class Truth:
     Attributes
     ----------
     value
-        The mean return.
+        The mean return, where survival is worth 100 and death -100 before any discount.
     value_error
         Its standard error.
     advantage
@@ -41,9 +41,9 @@ class Truth:
     advantage_error
         Its standard error.
     survival
-        The chance of survival.
+        The chance of survival, as a share of 1.
     survival_gain
-        That chance minus the clinicians'.
+        That chance minus the clinicians', as a share of 1.
     """
 
     value: float

@@ -20,7 +20,7 @@ from ..hospital.rules import Rules
 from ..report.issues import say
 from ..report.source import source_issues
 
-# %% ../../nbs/source/workflows/cohort.ipynb #bd213ea4
+# %% ../../nbs/source/workflows/cohort.ipynb #ab4994c4
 def load_cohort(
     source: PathLike,
     *,
@@ -50,8 +50,18 @@ def load_cohort(
 
     Returns
     -------
-    A decision table, as a pandas data frame. Its account is in `attrs["cohort"]`, where `flow`
-    says how many stays each rule excluded. Its `issues` are what may mislead, each with a
+    A decision table, as a pandas data frame, with a row for each 8 hours of ventilation:
+    `episode`, `step`, `patient`, the action, and a `reward` that is 100 for survival and -100 for
+    death on a stay's last row. The features follow, as far as the source has them, in the units of
+    the guide's item table: `age`, `gender`, `height`, `weight`, `bmi`, `heart_rate`, `spo2`,
+    `temperature`, `dbp`, `sbp`, `map`, `shock_index`, `respiratory_rate`, `pao2`, `paco2`,
+    `pf_ratio`, `ph`, `base_excess`, `lactate`, `carbon_dioxide`, `so2`, `glucose`, `creatinine`,
+    `bilirubin`, `hemoglobin`, `hematocrit`, `charlson`, `gcs`, `sofa`, `sirs`, `first_icu_stay`,
+    `set_respiratory_rate` and `fluid_balance`. The rest begin with `meta_`, and include the step's
+    `meta_start`, the `meta_driving_pressure` in cmH2O, `meta_transferred`, and how and when
+    follow-up ended, as `meta_status` and `meta_days`.
+    Its account is in `attrs["cohort"]`, where `flow` says how many stays each rule excluded.
+    Its `issues` are what may mislead, each with a
     `code`. Its `warnings` say the same in words, and each is also raised as a `CohortWarning`.
     """
     try:
