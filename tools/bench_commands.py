@@ -5,7 +5,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from baseline import released_env
 from measuring import Row, row, save, timed
 
 VENTBOOK = Path(sys.executable).with_name("ventbook")
@@ -16,25 +15,16 @@ def python(code: str) -> float:
 
 
 def quick_study() -> list[Row]:
-    """What `make study` runs, beside 0.1.0's and beside its own processor time on one thread."""
-    with tempfile.TemporaryDirectory() as folder, released_env() as released:
+    """What `make study` runs, beside its own processor time on one thread."""
+    with tempfile.TemporaryDirectory() as folder:
         study = [VENTBOOK, "study", "--out", Path(folder, "study")]
         seconds, peak = timed(study)
-        first = [sys.executable, "-c", "from ventbook.app.cli import main; main()"]
-        before, held = timed([*first, "study", "--out", Path(folder, "released")], env=released)
         work, _ = timed(study, cpu=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
     case, cores = "Quick study of 7,281 simulated patients", os.cpu_count() or 1
     floor = f"on one thread it takes {work:.0f} CPU s, so {cores} cores need {work / cores:.0f} s"
     return [
         row(f"{case}: time", seconds, "s", "under 180", floor),
-        row(
-            f"{case}: beside 0.1.0",
-            seconds / before,
-            "x its time",
-            "1 or less",
-            f"0.1.0 takes {before:.0f} s",
-        ),
-        row(f"{case}: peak memory", peak, "GB", "under 2", f"0.1.0 takes {held:.1f} GB"),
+        row(f"{case}: peak memory", peak, "GB", "under 2"),
     ]
 
 

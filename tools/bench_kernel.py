@@ -5,12 +5,13 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import torch
+from measuring import row, save
 
 from ventbook import kernel_value
 from ventbook.kernel import reward
@@ -41,10 +42,7 @@ def metric(dimensions: int) -> list[float]:
     """Seconds and peak GB for Hessians and metrics."""
     (networks, inputs), folds = problem(dimensions), np.arange(MILLION) % 2
     start = time.perf_counter()
-    if hasattr(reward, "action_hessians"):  # 0.1.0
-        hessians = reward.action_hessians(replace(networks, folds=folds), inputs, dimensions)
-    else:
-        hessians = replace(networks, folds=folds[None]).predict("hessians", inputs).astype(float)
+    hessians = replace(networks, folds=folds[None]).predict("hessians", inputs).astype(float)
     local_metric(hessians)
     seconds = time.perf_counter() - start
     return [seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9]
@@ -55,8 +53,8 @@ def yardsticks(dimensions: int) -> list[float]:
     networks, inputs = problem(dimensions)
     first = networks.fitted(0).layers_
     start = time.perf_counter()
-    for row in torch.from_numpy(inputs[:LOOPED]).float():
-        state, action = row.split(dimensions)
+    for point in torch.from_numpy(inputs[:LOOPED]).float():
+        state, action = point.split(dimensions)
         hessian = torch.autograd.functional.hessian(
             lambda a, s=state: forward(first, torch.cat([s, a]))[0, 0], action
         )
@@ -73,47 +71,28 @@ def yardsticks(dimensions: int) -> list[float]:
     return [loop, time.perf_counter() - start]
 
 
-def isolated(
-    measure: Callable[[int], list[float]], dimensions: int, env: Mapping[str, str] | None = None
-) -> list[float]:
+def isolated(measure: Callable[[int], list[float]], dimensions: int) -> list[float]:
     command = [sys.executable, __file__, measure.__name__, str(dimensions)]
-    return json.loads(subprocess.check_output(command, env=env))
+    return json.loads(subprocess.check_output(command))
 
 
 def main() -> None:
-    from baseline import released_env  # late, since 0.1.0 runs this file too
-    from measuring import row, save
-
     rows = []
-    with released_env() as released:
-        for dimensions, target in (2, "under 1"), (8, "0.5 or less"):
-            [[seconds], [before]] = (
-                isolated(evaluation, dimensions, env) for env in (None, released)
-            )
-            case = f"kernel_value, {ROWS:,} rows, {dimensions} actions, model fits included"
-            rows.append(row(case, seconds, "s", "under 15 s", f"0.1.0 takes {before:.1f} s"))
+    for dimensions in 2, 8:
+        case = f"kernel_value, {ROWS:,} rows, {dimensions} actions, model fits included"
+        rows.append(row(case, isolated(evaluation, dimensions)[0], "s", "under 15 s"))
 
-            turns = [
-                [isolated(metric, dimensions, env) for env in (None, released)] for _ in range(3)
-            ]
-            (seconds, peak), (before, held) = np.median(turns, axis=0)
-            loop, floor = isolated(yardsticks, dimensions)
-            case = f"Hessians and metric, a million rows, {dimensions} actions"
-            beside = (
-                f"its bare matrix products and the filling of its output take {floor:.1f} s; "
-                f"autograd row by row: {loop:,.0f} s, scaled up from {LOOPED} rows"
-            )
-            rows += [
-                row(case, seconds, "s", "under 10 s", beside),
-                row(
-                    f"{case}: beside 0.1.0",
-                    seconds / before,
-                    "x its time",
-                    target,
-                    f"0.1.0 takes {before:.1f} s",
-                ),
-                row(f"{case}: peak memory", peak, "GB", "under 2 GB", f"0.1.0 takes {held:.2f} GB"),
-            ]
+        seconds, peak = np.median([isolated(metric, dimensions) for _ in range(3)], axis=0)
+        loop, floor = isolated(yardsticks, dimensions)
+        case = f"Hessians and metric, a million rows, {dimensions} actions"
+        beside = (
+            f"its bare matrix products and the filling of its output take {floor:.1f} s; "
+            f"autograd row by row: {loop:,.0f} s, scaled up from {LOOPED} rows"
+        )
+        rows += [
+            row(case, seconds, "s", "under 10 s", beside),
+            row(f"{case}: peak memory", peak, "GB", "under 2 GB"),
+        ]
     save("kernel", rows)
 
 

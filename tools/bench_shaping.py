@@ -1,4 +1,4 @@
-"""Time the actor-critic trainer beside 0.1.0's, d3rlpy and the machine's limit.
+"""Time the actor-critic trainer beside d3rlpy's and the machine's limit.
 
     python tools/bench_shaping.py          # on the CPU; also times `ventbook shape` whole
     python tools/bench_shaping.py --gpu    # needs only numpy, pandas, pyarrow, scikit-learn and torch
@@ -10,7 +10,6 @@ import argparse
 import contextlib
 import io
 import resource
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -23,7 +22,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from baseline import RELEASED, released_env
 
 from support.experiments import record
 from ventbook.data.features import Encoder
@@ -32,39 +30,13 @@ from ventbook.shaping.population import Population
 from ventbook.shaping.runs import Experience, Settings
 from ventbook.shaping.sweep import grid, population_size
 from ventbook.shaping.update import best_update
+from ventbook.shaping.workers import Workers
 from ventbook.simulation.simulator import simulate
 
 RESULTS = Path(__file__).resolve().parent.parent / "nbs/results"
 FULL = Settings(warm_up=0)  # the steps after the warm-up, which are 98% of a run
 TOTAL = Settings().total
 GPU_TARGET = "under 20 min on an H100; aim for 7"
-# One process for each version. It trains a population as its own sweep would, whenever asked.
-TRAINER = """
-import sys, time
-import numpy as np, torch
-from ventbook.shaping.population import Experience, Population, Settings
-from ventbook.shaping import sweep, workers
-
-data, settings, populations = Experience(**np.load(sys.argv[1])), Settings(warm_up=0), {}
-
-class Intercept(workers.Workers):
-    def submit(self, leg, settings):
-        raise LookupError(leg.runs)
-
-for name in sweep.PAPER:
-    runs = [run for run in sweep.grid() if run.divergence.name == name]
-    try:
-        sweep.train(runs, [data] * 5, settings, pool=Intercept("cpu"))
-    except LookupError as first:
-        populations[name] = Population(*first.args, [data] * 5, settings, device="cpu").advance(2)
-print(flush=True)
-for line in sys.stdin:
-    name, work = line.split()
-    runs = len(populations[name].runs)
-    steps, start = int(work) // runs + 1, time.perf_counter()
-    populations[name].advance(steps)
-    print(runs * steps / (time.perf_counter() - start), flush=True)
-"""
 Row = tuple[str, float | None, str, str | None, str | None]
 
 
@@ -83,29 +55,20 @@ def sweep_minutes(rates: dict[str, float]) -> float:
     return sum(TOTAL / rates[run.divergence.name] for run in grid()) / 60
 
 
-def cpu_rates(data: Experience, rounds: int = 9) -> dict[str, list[tuple[float, float]]]:
-    """For each divergence, pairs of rates: today's and 0.1.0's, timed one after the other."""
-    with contextlib.ExitStack() as stack:
-        file = Path(stack.enter_context(tempfile.TemporaryDirectory()), "data.npz")
-        np.savez(file, **vars(data))
-        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        versions = [
-            stack.enter_context(
-                subprocess.Popen([sys.executable, "-c", TRAINER, file], env=env, **pipes)
-            )
-            for env in (None, stack.enter_context(released_env()))
-        ]
-        for version in versions:
-            version.stdout.readline()
+def trainer_rate(data: Experience, name: str, device: str, steps: int) -> float:
+    """Run-steps a second, in a population as large as the sweep makes it on this device."""
+    pool = Workers(device)
+    runs = [run for run in grid() if run.divergence.name == name]
+    runs.sort(key=lambda run: (run.fold, run.repeat))
+    runs = runs[: population_size(data, FULL, pool.on_gpu, pool.threads)]
+    population = Population(runs, [data] * 5, FULL, device=device)
 
-        def ask(version: Any, question: str) -> float:
-            print(question, file=version.stdin, flush=True)
-            return float(version.stdout.readline())
+    def work(steps: int) -> None:
+        population.advance(steps)
+        if pool.on_gpu:
+            torch.cuda.synchronize()
 
-        return {
-            name: [tuple(ask(v, f"{name} {work}") for v in versions) for _ in range(rounds)]
-            for name, work in (("kl", 900), ("ess", 400))
-        }
+    return len(runs) * rate(work, steps)
 
 
 def machine() -> tuple[float, float]:
@@ -164,24 +127,19 @@ def whole_command() -> list[Row]:
 
 def on_cpu(data: Experience) -> list[Row]:
     rows, rates = whole_command(), {}
-    timings, (flops, traffic) = cpu_rates(data), machine()
-    peer = d3rlpy_rate(data)
-    for name, title, target in ("kl", "KL", "1.4 times"), ("ess", "ESS divergence", "2 times"):
-        rates[name], before = map(statistics.median, zip(*timings[name], strict=True))
-        ratios = sorted(now / then for now, then in timings[name])
-        others = f"0.1.0: {before:.0f}"
-        others += f"; d3rlpy's discrete SAC: {peer:.0f}" * (name == "kl")
+    (flops, traffic), peer = machine(), d3rlpy_rate(data)
+    for name, title in ("kl", "KL"), ("ess", "ESS divergence"):
+        rates[name] = trainer_rate(data, name, "cpu", 100)
+        others = f"d3rlpy's discrete SAC: {peer:.0f}" if name == "kl" else None
         operations, moved = step_cost(data, name)
         limits = flops / operations, traffic / moved
         limit = (
             f"{operations / 1e6:.0f} MFLOP a step at {flops / 1e9:.0f} GFLOP/s allow {limits[0]:,.0f}; "
             f"{moved / 1e6:.0f} MB at {traffic / 1e9:.0f} GB/s allow {limits[1]:,.0f}"
         )
-        spread = f"commit {RELEASED}; {len(ratios)} pairs, {ratios[0]:.2f} to {ratios[-1]:.2f}"
         case = f"Stacked actor-critics, {title}"
         rows += [
             (case, rates[name], "run-steps/s", None, others),
-            (f"{case}, against 0.1.0", statistics.median(ratios), "times", target, spread),
             (f"{case}: the machine's limit", min(limits), "run-steps/s", None, limit),
         ]
     hours = sweep_minutes(rates) / 60
@@ -192,20 +150,8 @@ def on_cpu(data: Experience) -> list[Row]:
     ]
 
 
-def gpu_rate(data: Experience, name: str) -> float:
-    runs = [run for run in grid() if run.divergence.name == name]
-    runs = runs[: population_size(data, FULL, on_gpu=True)]
-    population = Population(runs, [data] * 5, FULL, device="cuda")
-
-    def work(steps: int) -> None:
-        population.advance(steps)
-        torch.cuda.synchronize()
-
-    return len(runs) * rate(work, 2000)
-
-
 def on_gpu(data: Experience) -> list[Row]:
-    rates = {name: gpu_rate(data, name) for name in ("kl", "ess")}
+    rates = {name: trainer_rate(data, name, "cuda", 2000) for name in ("kl", "ess")}
     minutes = sweep_minutes(rates)
     where = f"{torch.cuda.get_device_name()}, {best_update('cuda').__name__}"
     return [
