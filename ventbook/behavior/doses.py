@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit, ndtr
+from scipy.special import chdtri, expit, ndtr
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import Ridge, orthogonal_mp_gram
 
 from ventbook.data.actions import Doses
-from ventbook.data.features import Column, Matrix
+from ventbook.data.features import Column, Encoder, Matrix
+from ventbook.data.roles import PREVIOUS_DOSE
 from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import evidence_penalties, ridge
@@ -31,11 +32,8 @@ def _sample(among: Bools) -> Bools:
     )
 
 
-def _regressed(
-    x: Matrix, present: int, y: Floats, folds: Ints, patient: Ints, among: Bools
-) -> Floats:
-    """A stack of a sparse regression, a ridge regression and boosted trees, fitted to some rows."""
-    sample = _sample(among)
+def _sparse_terms(x: Matrix, y: Floats, sample: Bools) -> tuple[Matrix, Ints]:
+    """The columns followed by their bends, and those that predict `y`, in the order found."""
     wide = np.c_[x, np.abs(x - np.median(x[sample], axis=0))[:, :_MOST_BENT]]
     wide = (wide - wide[sample].mean(axis=0)) / (wide[sample].std(axis=0) + 1e-3)
     # Terms are taken greedily for as long as each lowers the Bayesian information criterion.
@@ -46,8 +44,16 @@ def _regressed(
     path = np.c_[np.zeros(len(gram)), path.reshape(len(gram), -1)]
     errors = (left @ left - moment @ path).clip(1e-9)
     criterion = len(own) * np.log(errors) + np.log(len(own) * len(gram)) * np.arange(len(errors))
-    chosen = np.c_[np.zeros(len(y), np.float32), wide[:, path[:, criterion.argmin()] != 0]]
+    rounds = (path[:, : criterion.argmin() + 1] != 0).sum(axis=1)
+    return wide, np.argsort(-rounds, kind="stable")[: np.count_nonzero(rounds)]
 
+
+def _regressed(
+    x: Matrix, present: int, y: Floats, folds: Ints, patient: Ints, among: Bools
+) -> Floats:
+    """A stack of a sparse regression, a ridge regression and boosted trees, fitted to some rows."""
+    wide, terms = _sparse_terms(x, y, sample := _sample(among))
+    chosen = np.c_[np.zeros(len(y), np.float32), wide[:, np.sort(terms)]]
     rows, both = (y, folds, lambda train: train & sample), np.c_[wide[:, :present], chosen]
     fits = [CrossFit(Ridge(), chosen, *rows), CrossFit(Ridge(), both, *rows)]
     if len(np.unique(patient[sample])) >= FEWEST_FOR_TREES:
@@ -102,6 +108,33 @@ def model_doses(data: Decisions, doses: Doses, x: Matrix, present: int, splits: 
     spread *= np.sqrt(np.mean((miss / spread)[afresh] ** 2))
     residual = np.where(afresh, unit * (dose - usual), np.nan)
     return Dosing(doses, center + unit * usual, unit * (spread + 1e-6), residual, off)
+
+# %% ../../nbs/source/behavior/doses.ipynb #e0bfbd4e
+_COMPONENTS, _BY_CHANCE = 4, 1e-6
+
+
+def leading_signs(dosing: Dosing, encoder: Encoder, x: Matrix) -> list[str]:
+    """The row's columns that move the usual dose, alone or with the first of them."""
+    rows, names, sources = _sample(~np.isnan(dosing.residual)), encoder.names, encoder.sources
+    signs = [j for j in range(encoder.scored.stop) if PREVIOUS_DOSE not in names[j]]
+    terms = _sparse_terms(x, dosing.usual + dosing.residual, rows)[1] % x.shape[1]
+    found = [j for j in dict.fromkeys(sources[terms]) if j in signs]
+    if not found:
+        return []
+
+    def components(sign: int) -> Floats:
+        own = x[np.ix_(rows, sources == sign)].astype(float)
+        own -= own.mean(axis=0)
+        return np.asarray(own @ np.linalg.eigh(own.T @ own)[1][:, -_COMPONENTS:])
+
+    first, left = components(found[0]), (dosing.residual / dosing.spread)[rows]
+    for sign in (j for j in signs if j not in found):
+        products = (first[:, :, None] * components(sign)[:, None]).reshape(len(left), -1)
+        scores = (products - products.mean(axis=0)) * left[:, None]
+        total = scores.sum(axis=0)
+        if total @ ridge(scores.T @ scores, 1e-6)(total) > chdtri(len(total), _BY_CHANCE):
+            found.append(sign)
+    return [names[j] for j in found]
 
 # %% ../../nbs/source/behavior/doses.ipynb #75f20022
 _SHARES = np.array([0.002, 0.01, 0.04, 0.12, 0.25, 0.4, 0.6, 0.75, 0.88, 0.96, 0.99, 0.998])

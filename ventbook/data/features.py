@@ -292,6 +292,12 @@ class Encoder:
         return [j for j, (kind, *_) in enumerate(self.history, self.present) if kind in LEARNED]
 
     @property
+    def sources(self) -> Ints:
+        """For each column, the row's own column that it is or summarizes. Negative for none."""
+        past = [of if kind in SUMMARIES else -1 for kind, of, *_ in self.history]
+        return np.array([*range(self.present), *past], int)
+
+    @property
     def present(self) -> int:
         """How many of the matrix's columns, from the left, are not history."""
         return len(self.names) - len(self.history)

@@ -247,14 +247,17 @@ def _with_learned_history(made: Nuisances, progress: Progress) -> Nuisances:
     data, encoder = made.data, made.encoder
     if not encoder.history or (data.lengths > 2).sum() < _FEWEST_STAYS:
         return made
-    from ventbook.learners.members import Members
+    from ventbook.behavior.doses import leading_signs
     from ventbook.learners.sequence import learned_history
 
     progress("Learning the history", 0, 1)
     if (read := made.sequence) is None:
         x, returns, seed = made.x, return_to_go(data, 1.0), made.learners.seed
-        model = made.clinicians
-        leading = model.leading if model else Members(data, encoder, x, seed, quick=True).leading()
+        if made.dosing:
+            leading = leading_signs(made.dosing, encoder, x)
+        else:
+            assert made.clinicians is not None
+            leading = made.clinicians.leading
         read = learned_history(data, encoder, x, leading, made.splits[0], returns, seed)
     found = read(made.x)
     progress("Learning the history", 1, 1)

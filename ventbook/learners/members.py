@@ -11,7 +11,6 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 
 from ventbook.data.features import Encoder, Matrix
-from ventbook.data.history import SUMMARIES
 from ventbook.data.splits import sampled
 from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.learners.classifiers import Classifier
@@ -150,9 +149,7 @@ class Members:
 
     def leading(self) -> list[str]:
         """The row's columns that the stepwise model reads, now or in the past, in the order found."""
-        past = [of if kind in SUMMARIES else -1 for kind, of, *_ in self.encoder.history]
-        sources, names = [*range(self.present), *past], self.encoder.names
-        found = (sources[j] for j in self.stepwise.columns)
+        names, found = self.encoder.names, self.encoder.sources[self.stepwise.columns]
         return list(dict.fromkeys(names[j] for j in found if j >= 0))
 
     def memory(self) -> Memory:
