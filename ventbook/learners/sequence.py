@@ -14,12 +14,13 @@ from torch import nn
 from torch.nn import functional
 
 from ventbook.data.features import Encoder, Matrix
+from ventbook.data.roles import PREVIOUS_DOSE
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import leading_contrasts
 
 # %% ../../nbs/source/learners/sequence.ipynb #0ce03016
-_WIDTH, _HEADS = 16, 4
+_WIDTH, _HEADS, _NAMED_STEPS = 16, 4, 4
 _BATCH_ROWS, _PASSES, _MOST_STEPS = 960, 25, 500
 
 
@@ -108,7 +109,9 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
         change = (signs - np.roll(signs, 1, axis=0)) * (step > 0)
         sides = (np.tanh(4 * (signs - edge)) for edge in (-0.7, 0, 0.7))
         read = signs, 0.7 * change, 1.5 * abs(signs) - 1.2, abs(change) - 1, np.tanh(3 * change)
-        return torch.tensor(np.hstack([*read, *sides, np.log1p(step) - 1, step == 0])).float()
+        # Attention cannot single out one early row from a count of steps that only rises.
+        when = np.log1p(step) - 1, step == np.arange(_NAMED_STEPS)
+        return torch.tensor(np.hstack([*read, *sides, *when])).float()
 
     def _loss(self, said: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
         *parts, value = said.split([*(way.shape[1] for way in self.ways_), 1], dim=1)
@@ -141,6 +144,7 @@ def learned_history(
     names = encoder.names[: encoder.scored.stop]
     found = [names.index(name) for name in leading if name in names][:_MOST_SIGNS]
     told = [of for _, of, *_ in encoder.history[2:] if 0 <= of < len(names)]
+    told = [of for of in told if PREVIOUS_DOSE not in names[of]]  # it would be copied, not learned
     signs = list(dict.fromkeys([*found, *told]))[: max(len(found), _FEWEST_SIGNS)]
     views, known = data.by_setting(), data.followed[data.episode]
     returns = (returns - returns[known].mean()) / (returns[known].std() or 1)
