@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -88,7 +88,12 @@ def take_snapshot(experiment: Experiment, out: Path) -> None:
         sizes[repr(full)] = None  # a result of another size is another result
         return snapshot
 
-    with patch.object(experiments, "sized", smaller), patch.object(experiments, "record") as record:
+    with (
+        patch.object(experiments, "sized", smaller),
+        patch.object(experiments, "record") as record,
+        # Small cohorts would not reach the sequence model that the full ones use.
+        patch("ventbook.estimators.nuisances._FEWEST_STAYS", 20),
+    ):
         experiment.execute()
     numbers: dict[str, list[Any]] = {"sizes": list(sizes)}
     for place, leaf in leaves(experiments.rounded(plain(record.call_args.args[1]))):
@@ -130,8 +135,8 @@ def in_process(experiment: Experiment, *options: str) -> str:
     return done.stderr[-2000:] if done.returncode else ""
 
 
-def update(experiment: Experiment, options: argparse.Namespace) -> bool:
-    """Check one experiment, and rerun it if need be and allowed. Returns whether it is current."""
+def update(experiment: Experiment, options: argparse.Namespace) -> tuple[bool, str]:
+    """Check one experiment, and rerun it if need be and allowed. Is it current, and what happened?"""
     start, stored = time.perf_counter(), experiment.snapshot
     with tempfile.TemporaryDirectory() as folder:
         error = in_process(experiment, "--snapshot", str(fresh := Path(folder, "numbers.json")))
@@ -144,8 +149,10 @@ def update(experiment: Experiment, options: argparse.Namespace) -> bool:
             write_text(stored, to_json(now, indent=None))
     state, detail = ("failed", f"\n{error}") if error else (state, "; ".join(moved[:3]))
     seconds = time.perf_counter() - start
-    print(f"{experiment.name:<20} {state:<6} {seconds:5.0f} s  {detail}", flush=True)
-    return state in ("same", "rerun")
+    return state in (
+        "same",
+        "rerun",
+    ), f"{experiment.name:<20} {state:<6} {seconds:5.0f} s  {detail}"
 
 
 def main() -> None:
@@ -168,11 +175,16 @@ def main() -> None:
     left = []
     with ThreadPoolExecutor(options.workers) as pool:
         for _, group in groupby(sorted(chosen, key=lambda e: e.recalls), lambda e: e.recalls):
-            done = pool.map(lambda each: (each.name, update(each, options)), group)
-            left += [name for name, current in done if not current]
+            running = {pool.submit(update, each, options): each.name for each in group}
+            for done in as_completed(running):  # only this thread prints, so lines stay whole
+                current, line = done.result()
+                print(line, flush=True)
+                left += [] if current else [running[done]]
     print(f"{len(chosen) - len(left)} of {len(chosen)} results are current.")
     if left:
-        sys.exit(f"{'Out of date' if options.check else 'Not finished'}: {', '.join(left)}.")
+        sys.exit(
+            f"{'Out of date' if options.check else 'Not finished'}: {', '.join(sorted(left))}."
+        )
 
 
 if __name__ == "__main__":
