@@ -15,7 +15,6 @@ from sklearn.linear_model import Ridge, orthogonal_mp_gram
 
 from ventbook.data.actions import Doses
 from ventbook.data.features import Column, Encoder, Matrix
-from ventbook.data.roles import PREVIOUS_DOSE
 from ventbook.data.table import Bools, Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import evidence_penalties, ridge
@@ -115,8 +114,7 @@ _COMPONENTS, _BY_CHANCE = 4, 1e-6
 
 def leading_signs(dosing: Dosing, encoder: Encoder, x: Matrix) -> list[str]:
     """The row's columns that move the usual dose, alone or with the first of them."""
-    rows, names, sources = _sample(~np.isnan(dosing.residual)), encoder.names, encoder.sources
-    signs = [j for j in range(encoder.scored.stop) if PREVIOUS_DOSE not in names[j]]
+    rows, signs, sources = _sample(~np.isnan(dosing.residual)), encoder.signs, encoder.sources
     terms = _sparse_terms(x, dosing.usual + dosing.residual, rows)[1] % x.shape[1]
     found = [j for j in dict.fromkeys(sources[terms]) if j in signs]
     if not found:
@@ -134,7 +132,7 @@ def leading_signs(dosing: Dosing, encoder: Encoder, x: Matrix) -> list[str]:
         total = scores.sum(axis=0)
         if total @ ridge(scores.T @ scores, 1e-6)(total) > chdtri(len(total), _BY_CHANCE):
             found.append(sign)
-    return [names[j] for j in found]
+    return [encoder.names[j] for j in found]
 
 # %% ../../nbs/source/behavior/doses.ipynb #75f20022
 _SHARES = np.array([0.002, 0.01, 0.04, 0.12, 0.25, 0.4, 0.6, 0.75, 0.88, 0.96, 0.99, 0.998])

@@ -20,6 +20,7 @@ from .columns import finite, is_code, is_text, is_time, patient_levels
 from .disclosure import FEW, few, top_codes
 from .history import SUMMARIES, summary, with_past
 from .numerals import parse_numbers, refuse_unread_numbers
+from .roles import PREVIOUS_DOSE
 from .splits import subsample
 from .table import Decisions, Floats, Ints
 
@@ -285,6 +286,13 @@ class Encoder:
         """The columns of normal scores. Those before them hold the row's features as they are."""
         first = len(self.numeric) + len(self.gaps) + sum(map(len, self.levels.values()))
         return range(first, first + len(self.scores))
+
+    @property
+    def signs(self) -> list[int]:
+        """The row's features as they are, less the previous dose: what a treatment may follow."""
+        return [
+            j for j, name in enumerate(self.names[: self.scored.stop]) if PREVIOUS_DOSE not in name
+        ]
 
     @property
     def learned(self) -> list[int]:

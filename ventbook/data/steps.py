@@ -118,8 +118,9 @@ def row_hours(
         return 24 * numbers(table, DAY)[order.rows]
     if width := (cohort or {}).get("settings", {}).get("window_hours"):
         return np.asarray(order.step * width, float)
-    name = GIVEN_STEP if GIVEN_STEP in table else "step"
-    hours, unit = clock(table, name) if name in table else (np.zeros(0), "")
+    if (name := GIVEN_STEP if GIVEN_STEP in table else "step") not in table:
+        return None
+    hours, unit = clock(table, name)
     return hours[order.rows] if unit else None
 
 

@@ -14,7 +14,6 @@ from torch import nn
 from torch.nn import functional
 
 from ventbook.data.features import Encoder, Matrix
-from ventbook.data.roles import PREVIOUS_DOSE
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import leading_contrasts
@@ -141,10 +140,9 @@ def learned_history(
     seed: int,
 ) -> Callable[[Matrix], Matrix]:
     """From `x`, or an altered copy, to held-out predictions. The last is of the `returns` to go."""
-    names = encoder.names[: encoder.scored.stop]
+    names, own = encoder.names[: encoder.scored.stop], encoder.signs  # a past dose would be copied
     found = [names.index(name) for name in leading if name in names][:_MOST_SIGNS]
-    told = [of for _, of, *_ in encoder.history[2:] if 0 <= of < len(names)]
-    told = [of for of in told if PREVIOUS_DOSE not in names[of]]  # it would be copied, not learned
+    told = [of for _, of, *_ in encoder.history[2:] if of in own]
     signs = list(dict.fromkeys([*found, *told]))[: max(len(found), _FEWEST_SIGNS)]
     views, known = data.by_setting(), data.followed[data.episode]
     returns = (returns - returns[known].mean()) / (returns[known].std() or 1)
