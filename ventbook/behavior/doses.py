@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import chdtri, expit, ndtr
+from scipy.special import expit, ndtr
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import Ridge, orthogonal_mp_gram
 
@@ -109,30 +109,11 @@ def model_doses(data: Decisions, doses: Doses, x: Matrix, present: int, splits: 
     return Dosing(doses, center + unit * usual, unit * (spread + 1e-6), residual, off)
 
 # %% ../../nbs/source/behavior/doses.ipynb #e0bfbd4e
-_COMPONENTS, _BY_CHANCE = 4, 1e-6
-
-
 def leading_signs(dosing: Dosing, encoder: Encoder, x: Matrix) -> list[str]:
-    """The row's columns that move the usual dose, alone or with the first of them."""
-    rows, signs, sources = _sample(~np.isnan(dosing.residual)), encoder.signs, encoder.sources
-    terms = _sparse_terms(x, dosing.usual + dosing.residual, rows)[1] % x.shape[1]
-    found = [j for j in dict.fromkeys(sources[terms]) if j in signs]
-    if not found:
-        return []
-
-    def components(sign: int) -> Floats:
-        own = x[np.ix_(rows, sources == sign)].astype(float)
-        own -= own.mean(axis=0)
-        return np.asarray(own @ np.linalg.eigh(own.T @ own)[1][:, -_COMPONENTS:])
-
-    first, left = components(found[0]), (dosing.residual / dosing.spread)[rows]
-    for sign in (j for j in signs if j not in found):
-        products = (first[:, :, None] * components(sign)[:, None]).reshape(len(left), -1)
-        scores = (products - products.mean(axis=0)) * left[:, None]
-        total = scores.sum(axis=0)
-        if total @ ridge(scores.T @ scores, 1e-6)(total) > chdtri(len(total), _BY_CHANCE):
-            found.append(sign)
-    return [encoder.names[j] for j in found]
+    """The row's columns that move the usual dose, now or by their past, in the order found."""
+    terms = _sparse_terms(x, dosing.usual + dosing.residual, _sample(~np.isnan(dosing.residual)))[1]
+    names, found = encoder.names, encoder.sources[terms % x.shape[1]]
+    return list(dict.fromkeys(names[j] for j in found if j >= 0))
 
 # %% ../../nbs/source/behavior/doses.ipynb #75f20022
 _SHARES = np.array([0.002, 0.01, 0.04, 0.12, 0.25, 0.4, 0.6, 0.75, 0.88, 0.96, 0.99, 0.998])

@@ -249,16 +249,21 @@ def _with_learned_history(made: Nuisances, progress: Progress) -> Nuisances:
         return made
     from ventbook.behavior.doses import leading_signs
     from ventbook.learners.sequence import learned_history
+    from ventbook.learners.signs import chosen_signs
 
     progress("Learning the history", 0, 1)
     if (read := made.sequence) is None:
         x, returns, seed = made.x, return_to_go(data, 1.0), made.learners.seed
-        if made.dosing:
-            leading = leading_signs(made.dosing, encoder, x)
+        if dosing := made.dosing:
+            leading = leading_signs(dosing, encoder, x)
+            residuals = (dosing.residual / dosing.spread)[:, None]
         else:
             assert made.clinicians is not None
-            leading = made.clinicians.leading
-        read = learned_history(data, encoder, x, leading, made.splits[0], returns, seed)
+            leading, shape = made.clinicians.leading, data.treatment.shape
+            trends = leading_contrasts(*shape)[:, : len(shape)]
+            residuals = trends[data.action] - made.clinicians.probabilities @ trends
+        signs = chosen_signs(encoder, x, leading, residuals)
+        read = learned_history(data, x, signs, made.splits[0], returns, seed)
     found = read(made.x)
     progress("Learning the history", 1, 1)
     kinds = [*((LEARNED[0], k) for k in range(found.shape[1] - 1)), (LEARNED[1], 0)]

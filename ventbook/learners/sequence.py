@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator
 from torch import nn
 from torch.nn import functional
 
-from ventbook.data.features import Encoder, Matrix
+from ventbook.data.features import Matrix
 from ventbook.data.table import Decisions, Floats, Ints
 from ventbook.learners.crossfit import CrossFit
 from ventbook.learners.linear import leading_contrasts
@@ -127,23 +127,15 @@ class SequenceModel(BaseEstimator):  # type: ignore[misc]
         return found.numpy()
 
 # %% ../../nbs/source/learners/sequence.ipynb #a724619a
-_FEWEST_SIGNS, _MOST_SIGNS = 2, 8
-
-
 def learned_history(
     data: Decisions,
-    encoder: Encoder,
     x: Matrix,
-    leading: Sequence[str],
+    signs: Sequence[int],
     folds: Ints,
     returns: Floats,
     seed: int,
 ) -> Callable[[Matrix], Matrix]:
     """From `x`, or an altered copy, to held-out predictions. The last is of the `returns` to go."""
-    names, own = encoder.names[: encoder.scored.stop], encoder.signs  # a past dose would be copied
-    found = [names.index(name) for name in leading if name in names][:_MOST_SIGNS]
-    told = [of for _, of, *_ in encoder.history[2:] if of in own]
-    signs = list(dict.fromkeys([*found, *told]))[: max(len(found), _FEWEST_SIGNS)]
     views, known = data.by_setting(), data.followed[data.episode]
     returns = (returns - returns[known].mean()) / (returns[known].std() or 1)
     y = np.column_stack([*(view.action for view in views), np.where(known, returns, np.nan)])
