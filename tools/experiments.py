@@ -149,10 +149,8 @@ def update(experiment: Experiment, options: argparse.Namespace) -> tuple[bool, s
             write_text(stored, to_json(now, indent=None))
     state, detail = ("failed", f"\n{error}") if error else (state, "; ".join(moved[:3]))
     seconds = time.perf_counter() - start
-    return state in (
-        "same",
-        "rerun",
-    ), f"{experiment.name:<20} {state:<6} {seconds:5.0f} s  {detail}"
+    line = f"{experiment.name:<20} {state:<6} {seconds:5.0f} s  {detail}"
+    return state in ("same", "rerun"), line
 
 
 def main() -> None:
